@@ -1,0 +1,1 @@
+"""The chat host: runs an ACP agent on a course."""

@@ -1,0 +1,1 @@
+"""The transports: commands and MCP. They hold no rule of their own."""

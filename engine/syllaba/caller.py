@@ -1,0 +1,48 @@
+"""Who is calling, and what they may do."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from syllaba.errors import Rejected
+
+EXTERNAL = "external"
+_AUTHOR = re.compile(r"(human|agent):[^\s\x00-\x1f\ud800-\udfff][^\x00-\x1f\x7f-\x9f\ud800-\udfff]{0,99}")
+_CHAT = re.compile(r"[A-Za-z0-9_-]{1,100}")
+
+
+def check_chat(chat: str) -> str:
+    if not _CHAT.fullmatch(chat):
+        raise Rejected("bad-chat", f"{chat!r} is not a chat id.", "Use up to 100 letters, digits, - and _.")
+    return chat
+
+
+@dataclass(frozen=True, slots=True)
+class Caller:
+    """Every call carries one. The engine takes none of this from the environment."""
+
+    author: str
+    """`human:<name>` or `agent:<name>`."""
+    chat: str | None = None
+    """An agent's changes join this chat's open turn."""
+    section: str | None = None
+    """The scope: the only section that the caller can see and change."""
+    tools: frozenset[str] | None = None
+    """The operations that the caller may use; `None` allows all."""
+    read_only: bool = False
+    allow_read: tuple[Path, ...] = ()
+    """Folders outside the course that an agent's import may read."""
+    connection: str | None = None
+    """Names a lasting client. Its updates are rejected when they would overwrite what it has not read."""
+
+    def __post_init__(self) -> None:
+        if not _AUTHOR.fullmatch(self.author):
+            raise Rejected(
+                "bad-author", f"{self.author!r} is not an author.", "Write human:<name> or agent:<name>."
+            )
+        if self.chat is not None:
+            check_chat(self.chat)
+
+    @property
+    def is_agent(self) -> bool:
+        return self.author.startswith("agent:")

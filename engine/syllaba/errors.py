@@ -1,0 +1,18 @@
+"""The one error that callers see."""
+
+from typing import Any
+
+
+class Rejected(Exception):
+    """A call that Syllaba will not or cannot carry out. It has changed no course file."""
+
+    def __init__(self, code: str, message: str, hint: str, **details: Any) -> None:
+        super().__init__(message)
+        self.code = code
+        self.message = message
+        self.hint = hint
+        self.details = details
+
+    def answer(self) -> dict[str, Any]:
+        error = {"code": self.code, "message": self.message, "hint": self.hint, **self.details}
+        return {"ok": False, "error": error}

@@ -1,0 +1,1 @@
+"""The catalogue of operations and its one executor."""
