@@ -1,0 +1,22 @@
+"""Syllaba's operations as an MCP server.
+
+The SDK takes most of a second to import, so the names below load it only when they are used.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from syllaba_cli.mcp.http import serve_on_loopback
+    from syllaba_cli.mcp.server import create_server
+    from syllaba_cli.mcp.stdio import serve_on_stdio
+
+__all__ = ["create_server", "serve_on_loopback", "serve_on_stdio"]
+
+_MODULES = {"create_server": "server", "serve_on_loopback": "http", "serve_on_stdio": "stdio"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)

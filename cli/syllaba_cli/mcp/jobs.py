@@ -1,0 +1,40 @@
+"""A job runs in a thread, so that the server goes on answering, relays its progress and can cancel it."""
+
+import asyncio
+import threading
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+import anyio
+
+from syllaba import Rejected
+
+Progress = Callable[[float, float | None, str], None]
+Report = Callable[[float, float | None, str], Awaitable[None]]
+
+
+async def run_job(
+    job: Callable[[Progress], dict[str, Any]], report: Report, finished: Callable[[dict[str, Any]], None]
+) -> dict[str, Any]:
+    """`finished` gets the answer even after a cancellation, which may come too late to stop the commit."""
+    loop = asyncio.get_running_loop()
+    steps: asyncio.Queue[tuple[float, float | None, str] | None] = asyncio.Queue()
+    cancelled = threading.Event()
+
+    def progress(done: float, total: float | None, message: str) -> None:
+        if cancelled.is_set():
+            raise Rejected("cancelled", "The job was cancelled.", "Call it again to start over.")
+        # Never wait for the loop here: it may be waiting for a lock that this thread holds.
+        loop.call_soon_threadsafe(steps.put_nowait, (done, total, message))
+
+    running = loop.run_in_executor(None, job, progress)
+    running.add_done_callback(lambda _: steps.put_nowait(None))
+    try:
+        while step := await steps.get():
+            await report(*step)
+    finally:
+        cancelled.set()
+        with anyio.CancelScope(shield=True):
+            answer = await running
+        finished(answer)
+    return answer
