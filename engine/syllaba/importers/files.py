@@ -1,0 +1,56 @@
+"""From a path that the caller gave to a lesson, or to a rejection that says why not."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from syllaba import limits
+from syllaba.errors import Rejected
+from syllaba.importers.lesson import Lesson
+from syllaba.importers.markdown import read_markdown
+from syllaba.importers.reach import Reach
+
+
+def read_lesson(given: str, reach: Reach) -> tuple[Path, Lesson]:
+    """A relative path starts at the course's folder."""
+    if "\0" in given:
+        raise Rejected("bad-path", f"{given!r} is not a path.", "Give the path of a file.")
+    path = reach.root / given
+    if not reach.allows(path):
+        hint = "Ask the author to copy it into the course, or to start the server with --allow-read FOLDER."
+        raise Rejected("path-outside-course", f"{given!r} is outside the course.", hint)
+    try:
+        lesson = _reader_for(path, given)(path)
+    except OSError as error:
+        message = f"{given!r} cannot be read: {error.strerror}."
+        raise Rejected("unreadable-source", message, "Check the path and the file's permissions.") from None
+    if not lesson.pages:
+        raise Rejected("empty-source", f"{given!r} is empty.", "Save the file, or leave it out.")
+    return path, lesson
+
+
+def _reader_for(path: Path, given: str) -> Callable[[Path], Lesson]:
+    if path.is_dir():
+        raise Rejected("unsupported-source", f"{given!r} is a folder.", "Name the files in it.")
+    if not path.is_file():
+        raise Rejected("missing-source", f"There is no file {given!r}.", "Check the path.")
+    if path.suffix.lower() not in _READERS:
+        hint = f"Give a Markdown file: {', '.join(_READERS)}."
+        raise Rejected("unsupported-source", f"{given!r} is not of a type that can be imported.", hint)
+    return _READERS[path.suffix.lower()]
+
+
+def _markdown(path: Path) -> Lesson:
+    if path.stat().st_size > limits.JSON_BYTES:
+        message = f"{path.name!r} is larger than the limit of {limits.JSON_BYTES >> 20} MB for text."
+        raise Rejected("limit", message, "Split it into several files.")
+    not_text = Rejected("unreadable-source", f"{path.name!r} is not UTF-8 text.", "Save it as UTF-8.")
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise not_text from None
+    if "\0" in text:
+        raise not_text
+    return read_markdown(text, path.stem)
+
+
+_READERS = dict.fromkeys((".md", ".markdown", ".mdown", ".mkd", ".qmd", ".rmd"), _markdown)

@@ -1,0 +1,124 @@
+"""Which headings start a screen, and which screen each anchor leads to."""
+
+import re
+from bisect import bisect_right
+from collections import Counter
+from dataclasses import dataclass
+
+from syllaba.importers.lesson import Lesson, Page, Text, loosely
+from syllaba.importers.markdown.blocks import Cutter, Piece
+from syllaba.importers.markdown.front_matter import split_front_matter
+from syllaba.importers.markdown.outline import Block, Heading, Outline, outline_of
+from syllaba.importers.markdown.source import Span
+
+_LEVELS = 2
+"""This many levels of heading below the file's title always start a screen."""
+_LONG = 6000
+"""A screen of more bytes is cut at its own subheadings too."""
+
+
+@dataclass(slots=True)
+class _Part:
+    """A heading, or the top of the file, with what follows it."""
+
+    heading: Heading | None
+    pieces: list[Piece]
+
+    def is_empty(self) -> bool:
+        return all(piece.is_hidden or piece.heading is self.heading is not None for piece in self.pieces)
+
+
+def read_markdown(text: str, name: str) -> Lesson:
+    """`text` has `\\n` line ends. `name` is the lesson's title if the text gives none."""
+    front = split_front_matter(text)
+    outline = outline_of(front.body)
+    cutter = Cutter(outline)
+    pieces = cutter.pieces()
+    headings = [piece.heading for piece in pieces if piece.heading and piece.heading.title]
+    top = _title_heading(headings, pieces)
+    title = front.title or (top.title if top else name)
+    levels = sorted({heading.level for heading in headings if heading is not top})[:_LEVELS]
+    parts = [short for part in _cut(_Part(None, pieces), max(levels, default=6)) for short in _shorten(part)]
+
+    pages: list[Page] = []
+    starts: list[int] = []
+    above: list[str] = []
+    body: list[Piece] = []
+    for part, following in zip(parts, [*parts[1:], None], strict=True):
+        heading = part.heading
+        if not body:
+            starts.append(part.pieces[0].span.start)
+        body += _without_title(part)
+        if following and part.is_empty() and _leads_into(heading, following.heading):
+            if heading and not (heading is top and heading.title == title):
+                above.append(heading.title)
+            continue
+        if heading is None and following and following.heading is top:
+            continue  # Badges or a logo above the title belong on the title's screen.
+        pages.append(Page(": ".join([*above, heading.title if heading else title]), [*cutter.blocks(body)]))
+        above, body = [], []
+    if front.comment:
+        _keep_comment(pages, front.comment)
+    if not (front.title or headings or pages[0].blocks):
+        pages.clear()
+    anchors = {anchor: bisect_right(starts, at) - 1 for anchor, at in _anchors(outline).items()}
+    return Lesson(title, pages, anchors)
+
+
+def _title_heading(headings: list[Heading], pieces: list[Piece]) -> Heading | None:
+    """The first heading, if it outranks all the others and is either of level 1 or opens the file."""
+    if not headings or any(other.level <= headings[0].level for other in headings[1:]):
+        return None
+    opening = next(piece for piece in pieces if not piece.is_hidden)
+    return headings[0] if headings[0].level == 1 or opening.heading is headings[0] else None
+
+
+def _cut(whole: _Part, level: int) -> list[_Part]:
+    parts = [_Part(whole.heading, whole.pieces[:1])]
+    for piece in whole.pieces[1:]:
+        if piece.heading and piece.heading.title and piece.heading.level <= level:
+            parts.append(_Part(piece.heading, []))
+        parts[-1].pieces.append(piece)
+    return parts
+
+
+def _shorten(part: _Part) -> list[_Part]:
+    levels = [piece.heading.level for piece in part.pieces[1:] if piece.heading and piece.heading.title]
+    if not levels or part.pieces[-1].span.end - part.pieces[0].span.start <= _LONG:
+        return [part]
+    return [short for smaller in _cut(part, min(levels)) for short in _shorten(smaller)]
+
+
+def _leads_into(heading: Heading | None, following: Heading | None) -> bool:
+    return heading is None or (following is not None and following.level > heading.level)
+
+
+def _without_title(part: _Part) -> list[Piece]:
+    if not part.heading or not part.heading.is_plain:
+        return part.pieces
+    first, *rest = part.pieces
+    # Link definitions may stand between the heading and the next block.
+    after = Span(part.heading.span.end, first.span.end)
+    return [Piece(after, Block("Definitions", after.start), is_container=False, is_hidden=True), *rest]
+
+
+def _keep_comment(pages: list[Page], comment: str) -> None:
+    text = next((block for block in pages[0].blocks if isinstance(block, Text)), None)
+    if text:
+        text.parts.insert(0, f"{comment}\n\n")
+    else:
+        pages[0].blocks.append(Text([comment]))
+
+
+def _anchors(outline: Outline) -> dict[str, int]:
+    """Each anchor's offset. One that the author named wins over one made, as GitHub does, from a heading."""
+    named = [(h.anchor, h.span.start) for h in outline.headings if h.anchor] + outline.html.anchors
+    made = []
+    seen: Counter[str] = Counter()
+    for heading in outline.headings:
+        slug = re.sub(r"[^\w -]", "", heading.title.lower()).replace(" ", "-")
+        made.append((f"{slug}-{seen[slug]}" if seen[slug] else slug, heading.span.start))
+        seen[slug] += 1
+    exact = named + made
+    loose = [(loosely(anchor), at) for anchor, at in exact]
+    return {anchor: at for anchor, at in reversed(exact + loose) if anchor}

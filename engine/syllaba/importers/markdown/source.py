@@ -1,0 +1,71 @@
+"""A file's bytes, and the replacements to make when a stretch of them is taken out."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from syllaba.importers.lesson import Address
+
+
+class Span(NamedTuple):
+    """Offsets in bytes of UTF-8, as the parser gives them."""
+
+    start: int
+    end: int
+
+
+class Spans:
+    """A set of offsets, given as spans that may overlap."""
+
+    def __init__(self, spans: Iterable[Span]) -> None:
+        self._merged: list[Span] = []
+        for span in sorted(spans):
+            if self._merged and span.start < self._merged[-1].end:
+                last = self._merged.pop()
+                span = Span(last.start, max(last.end, span.end))
+            self._merged.append(span)
+
+    def around(self, offset: int) -> Span | None:
+        index = bisect_right(self._merged, offset, key=lambda span: span.start) - 1
+        return self._merged[index] if index >= 0 and offset < self._merged[index].end else None
+
+
+class Source:
+    def __init__(self, data: bytes) -> None:
+        self.data = data
+        self._lines = [0, *(newline.end() for newline in re.finditer(b"\n", data))]
+        self._replacements: list[tuple[Span, list[str | Address]]] = []
+        self._sorted = True
+
+    def text(self, span: Span) -> str:
+        return self.data[span.start : span.end].decode()
+
+    def line(self, offset: int) -> int:
+        return bisect_right(self._lines, offset)
+
+    def line_start(self, offset: int) -> int:
+        return self._lines[self.line(offset) - 1]
+
+    def replace(self, span: Span, *parts: str | Address) -> None:
+        self._replacements.append((span, list(parts)))
+        self._sorted = False
+
+    def mark_address(self, span: Span, target: str, *, is_image: bool) -> Address:
+        address = Address(target, self.text(span), self.line(span.start), is_image)
+        self.replace(span, address)
+        return address
+
+    def take(self, span: Span) -> list[str | Address]:
+        """The text with its replacements made. One that lies inside another goes with it."""
+        if not self._sorted:
+            self._replacements.sort(key=lambda replacement: replacement[0])
+            self._sorted = True
+        first, last = (bisect_left(self._replacements, at, key=lambda r: r[0].start) for at in span)
+        parts: list[str | Address] = []
+        position = span.start
+        for replaced, new in self._replacements[first:last]:
+            if replaced.start >= position:
+                parts += [self.text(Span(position, replaced.start)), *new]
+                position = replaced.end
+        return [*parts, self.text(Span(position, span.end))]
