@@ -1,0 +1,23 @@
+"""Syllaba: a person and an AI agent write a course together, and any turn can be undone."""
+
+from typing import TYPE_CHECKING, Any
+
+from syllaba.caller import Caller
+from syllaba.errors import Rejected
+
+if TYPE_CHECKING:
+    from syllaba.api import Course
+    from syllaba.operations.catalogue import Definition, definitions
+
+__all__ = ["Caller", "Course", "Definition", "Rejected", "definitions"]
+
+_HOMES = {"Course": "api", "Definition": "operations.catalogue", "definitions": "operations.catalogue"}
+
+
+def __getattr__(name: str) -> Any:
+    """The engine is imported when it is first used, so that `--help` need not wait for it."""
+    if name not in _HOMES:
+        raise AttributeError(f"module 'syllaba' has no attribute {name!r}")
+    import importlib
+
+    return getattr(importlib.import_module(f"syllaba.{_HOMES[name]}"), name)

@@ -7,6 +7,7 @@ from pathlib import Path
 from syllaba.errors import Rejected
 
 EXTERNAL = "external"
+ACT_AS_PERSON = "A script that acts for a person sets SYLLABA_AUTHOR=human:<name>."
 _AUTHOR = re.compile(r"(human|agent):[^\s\x00-\x1f\ud800-\udfff][^\x00-\x1f\x7f-\x9f\ud800-\udfff]{0,99}")
 _CHAT = re.compile(r"[A-Za-z0-9_-]{1,100}")
 

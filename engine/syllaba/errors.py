@@ -9,8 +9,8 @@ class Rejected(Exception):
     def __init__(self, code: str, message: str, hint: str, **details: Any) -> None:
         super().__init__(message)
         self.code = code
-        self.message = message
-        self.hint = hint
+        # A file name or an argument that is quoted may hold bytes that are not text.
+        self.message, self.hint = (text.encode(errors="replace").decode() for text in (message, hint))
         self.details = details
 
     def answer(self) -> dict[str, Any]:

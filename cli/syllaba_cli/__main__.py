@@ -1,0 +1,3 @@
+from syllaba_cli.main import main
+
+main()

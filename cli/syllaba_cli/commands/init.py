@@ -1,0 +1,24 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from syllaba_cli.invocation import JsonOption, from_folder, report
+from syllaba_cli.views.terminal import plain, say
+
+
+def init(
+    folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="It is made if need be.")],
+    title: Annotated[str | None, typer.Option(help="By default, the folder's name.")] = None,
+    language: Annotated[str, typer.Option(help="A tag such as en, fr or pt-BR.")] = "en",
+    as_json: JsonOption = False,
+) -> None:
+    """Start an empty course."""
+    from syllaba import Course
+
+    with Course.create(from_folder(folder), title, language) as course:
+        next_steps = "In it, run `syllaba import lesson.md` or `syllaba chat`."
+        report(
+            {"ok": True, "path": str(course.root)},
+            lambda _: say(f"Started a course in {plain(folder)}. {next_steps}"),
+        )

@@ -1,0 +1,125 @@
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from syllaba import limits
+from syllaba.errors import Rejected
+from syllaba_cli.invocation import (
+    Answer,
+    BadUsage,
+    CourseArgument,
+    JsonOption,
+    caller,
+    open_course,
+    print_json,
+    report,
+    use_json,
+)
+from syllaba_cli.views.terminal import say, styled
+
+tools = typer.Typer(help="List and call the tools that agents use.", no_args_is_help=True)
+
+
+@tools.command("list")
+def list_tools(
+    name: Annotated[
+        str | None, typer.Argument(metavar="[NAME]", help="One tool, with its arguments.", show_default=False)
+    ] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """List the tools. This needs no course."""
+    from syllaba import definitions
+    from syllaba.operations.catalogue import unknown_tool
+
+    offered = {
+        each.name: {
+            "name": each.name,
+            "description": each.description,
+            "input_schema": each.input_schema,
+            "read_only": each.read_only,
+        }
+        for each in definitions(caller())
+    }
+    if name is not None and name not in offered:
+        raise unknown_tool(name, offered)
+    report(
+        {"ok": True, "tools": [offered[name]] if name else list(offered.values())},
+        lambda answer: _show(answer, bool(name)),
+    )
+
+
+def _show(answer: Answer, with_arguments: bool) -> None:
+    import textwrap
+
+    for tool in answer["tools"]:
+        say(f"{styled(tool['name'], bold=True)}{styled('  read-only', dim=True) * tool['read_only']}")
+        say(textwrap.fill(tool["description"], 100, initial_indent="  ", subsequent_indent="  "))
+        schema = tool["input_schema"]
+        for name, argument in schema["properties"].items() if with_arguments else ():
+            type = " or ".join(each["type"] for each in argument.get("anyOf", [argument]))
+            about = argument.get("description", "")
+            required = ", required" * (name in schema.get("required", ()))
+            say(f"    {styled(name, fg='cyan')} ({type}{required})  {about}".rstrip())
+
+
+@tools.command()
+def call(
+    name: Annotated[str, typer.Argument(metavar="NAME", help="From `syllaba tools list`.")],
+    course: CourseArgument = None,
+    args: Annotated[str | None, typer.Option(metavar="JSON", help="The arguments; {} by default.")] = None,
+    source: Annotated[
+        str | None,
+        typer.Option("--from", metavar="FILE", help="Read the arguments from a file, or - for stdin."),
+    ] = None,
+    raw: Annotated[bool, typer.Option("--raw", help="Wrap the answer as MCP does.")] = False,
+    read_only: Annotated[bool, typer.Option("--read-only", help="Reject any tool that writes.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", hidden=True)] = True,
+) -> None:
+    """Call a tool, and print its answer as JSON."""
+    use_json()
+    status = 0
+    try:
+        arguments = _arguments(args, source)
+        with open_course(course) as opened:
+            answer = opened.call(name, arguments, caller(read_only=read_only))
+    except Rejected as rejection:
+        answer, status = rejection.answer(), 2 * isinstance(rejection, BadUsage)
+    if raw:
+        from syllaba_cli.mcp.envelope import envelope
+
+        print_json(envelope(answer))
+    else:
+        print_json(answer)
+    raise typer.Exit(status or int(not answer["ok"]))
+
+
+def _arguments(args: str | None, source: str | None) -> Any:
+    from syllaba.course import jsontext
+
+    if args is not None and source is not None:
+        raise BadUsage("bad-usage", "Both --args and --from are given.", "Give one of them.")
+    try:
+        if source is None:
+            content = ("{}" if args is None else args).encode(errors="surrogateescape")
+        else:
+            with sys.stdin.buffer if source == "-" else Path(source).open("rb") as file:
+                content = file.read(limits.JSON_BYTES + 1)
+        arguments = jsontext.parse(content)
+    except OSError as error:
+        raise BadUsage(
+            "bad-usage", f"{source} cannot be read: {error.strerror}.", "Check the path after --from."
+        ) from None
+    except jsontext.Unreadable as problem:
+        message = (
+            f"The input cannot be read{f' at line {problem.line}' * bool(problem.line)}: {problem.reason}."
+        )
+        if problem.code == "limit":
+            raise Rejected("limit", message, problem.fix) from None
+        raise BadUsage("malformed-json", message, problem.fix) from None
+    if not isinstance(arguments, dict):
+        raise BadUsage(
+            "malformed-json", "The arguments are not a JSON object.", 'Write them as {"name": value}.'
+        )
+    return arguments

@@ -1,0 +1,110 @@
+"""The embedding API."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Self
+
+from syllaba.caller import Caller
+from syllaba.course import paths
+from syllaba.course.document import read_document
+from syllaba.course.jsontext import Style
+from syllaba.course.models import FORMAT
+from syllaba.course.validation import check_content
+from syllaba.errors import Rejected
+from syllaba.journal import disk
+from syllaba.journal.store import DATABASE, FOLDER, explaining_failures
+from syllaba.operations import catalogue
+from syllaba.operations.call import Progress
+from syllaba.operations.executor import Executor
+from syllaba.operations.results import fitted
+
+Folder = str | os.PathLike[str]
+
+
+class Course:
+    """An open course. Several threads and processes can use one course at once."""
+
+    def __init__(self, root: Path, *, watch: bool = False) -> None:
+        self.root = root
+        self._executor = Executor(root, watch=watch)
+
+    @classmethod
+    def open(cls, folder: Folder, *, watch: bool = False) -> Self:
+        """`watch` suits a long-running program: it is told of direct edits, and need not scan for them."""
+        root = Path(folder).resolve()
+        if not _is_course(root):
+            hint = "Name a folder that holds course.json, or start a course with `syllaba init FOLDER`."
+            raise Rejected("no-course", f"There is no course in {folder}.", hint)
+        return cls(root, watch=watch)
+
+    @classmethod
+    def find(cls, folder: Folder, *, watch: bool = False) -> Self:
+        """Open the course that this folder is in."""
+        start = Path(folder).resolve()
+        around = (start, *start.parents) if os.path.exists(start) else ()
+        return cls.open(next(filter(_is_course, around), folder), watch=watch)
+
+    @classmethod
+    def create(cls, folder: Folder, title: str | None = None, language: str = "en") -> Self:
+        """Start an empty course. The folder may hold other files."""
+        root = Path(folder).resolve()
+        title = title or root.name.replace("-", " ").replace("_", " ").strip().capitalize()
+        data = {"format": FORMAT, "title": title, "language": language, "sections": []}
+        catalogue.check_size(data)
+        content = Style().dump(data)
+        for found in check_content(read_document(paths.COURSE_FILE, content).root):
+            raise Rejected(found.code, found.message, "Give a language tag such as en, fr or pt-BR.")
+        with explaining_failures():
+            root.mkdir(parents=True, exist_ok=True)
+            try:
+                with open(root / paths.COURSE_FILE, "xb") as file:
+                    file.write(content)
+            except FileExistsError:
+                raise Rejected(
+                    "course-exists", f"{folder} is a course already.", "Choose another folder."
+                ) from None
+            disk.sync(str(root / paths.COURSE_FILE))
+        course = cls(root)
+        course.notice_edits()
+        return course
+
+    def close(self) -> None:
+        self._executor.journal.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def run(
+        self,
+        name: str,
+        arguments: Any,
+        caller: Caller,
+        progress: Progress | None = None,
+        *,
+        whole: bool = False,
+    ) -> dict[str, Any]:
+        """Run an operation, or raise `Rejected`. `whole` lifts the limit on the answer's size."""
+        return self._executor.run(name, arguments, caller, progress, whole=whole)
+
+    def call(
+        self, name: str, arguments: Any, caller: Caller, progress: Progress | None = None
+    ) -> dict[str, Any]:
+        """Run an operation as a tool: a rejection is an answer too."""
+        try:
+            return self.run(name, arguments, caller, progress)
+        except Rejected as rejection:
+            return fitted(rejection.answer(), 0, whole=False)
+
+    def notice_edits(self) -> None:
+        """Journal direct edits now rather than at the next call, which also reports whatever prevents it."""
+        with suppress(Rejected):
+            self._executor.journal.notice_edits()
+
+
+def _is_course(folder: Path) -> bool:
+    """A course whose course.json was deleted is still one, so that the deletion can be undone."""
+    return os.path.isfile(folder / paths.COURSE_FILE) or os.path.isfile(folder / FOLDER / DATABASE)

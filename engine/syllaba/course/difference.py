@@ -1,0 +1,164 @@
+"""The difference between two states of a course, by key and field. History, diff and undo all rest on it."""
+
+import re
+from collections.abc import Callable, Collection, Container, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from syllaba.course.document import Document, Element
+from syllaba.course.order import steady
+from syllaba.course.references import relinked
+
+# Aspects other than fields. No field can have these names.
+EXISTS = "@exists"
+PLACE = "@place"
+ID = "@id"
+FILE = "@file"
+
+# Lone surrogates cannot occur in a course's text, so they can fence a key within it.
+_KEYED = re.compile("\ud800([^\ud801]*)\ud801")
+DANGLING = "?"
+"""Stands before a listed id that no screen has, in place of a key."""
+
+ScreenKeys = Callable[[Collection[str]], Sequence[str | None]]
+
+
+class Part(NamedTuple):
+    """The unit of undo: one aspect of one element, or one file."""
+
+    key: str
+    aspect: str
+
+    @property
+    def is_field(self) -> bool:
+        return self.aspect not in (EXISTS, PLACE, ID, FILE)
+
+
+class Place(NamedTuple):
+    parent: str
+    slot: str
+    siblings: list[str]
+    address: str
+    """The parent's id at the time."""
+
+
+class Name(NamedTuple):
+    id: str
+    written_key: str | None
+    file: str
+    """A screen's file, which is named after it."""
+
+
+@dataclass(slots=True)
+class Step:
+    """One part going from one value to another. Links in the values name screens by key."""
+
+    part: Part
+    before: Any
+    after: Any
+    old: Element | None
+    new: Element | None
+
+    @property
+    def element(self) -> Element | None:
+        return self.new or self.old
+
+    def inverted(self) -> "Step":
+        return Step(self.part, self.after, self.before, self.new, self.old)
+
+
+class State:
+    """Some files of the course at one moment, and which screen each id meant then."""
+
+    def __init__(self, documents: Iterable[Document | None], screen_keys: ScreenKeys) -> None:
+        self.elements = {each.key: each for found in documents if found for each in found.root.walk()}
+        self.screen_keys = screen_keys
+
+    def lists(self) -> dict[tuple[str, str], list[str]]:
+        found = {}
+        for key, element in self.elements.items():
+            for slot, children in element.children.items():
+                found[key, slot] = [child.key for child in children]
+            if element.kind.listing:
+                found[key, element.kind.listing] = listed_keys(element, self.screen_keys)
+        return found
+
+
+def listed_keys(section: Element, screen_keys: ScreenKeys) -> list[str]:
+    names = section.listed
+    return [key or DANGLING + id for id, key in zip(names, screen_keys(names), strict=True)]
+
+
+def keyed(element: Element, field: str, screen_keys: ScreenKeys) -> Any:
+    """A field's value with its links by key, so that it means the same after a rename."""
+
+    def fenced(id: str) -> str:
+        (key,) = screen_keys([id])
+        return f"\ud800{key}\ud801" if key else id
+
+    return relinked(element, field, element.data.get(field), fenced)
+
+
+def linked_keys(value: Any) -> list[str]:
+    return _KEYED.findall(value) if isinstance(value, str) else []
+
+
+def unkeyed(value: Any, id_of: Callable[[str], str]) -> Any:
+    return _KEYED.sub(lambda link: id_of(link[1]), value) if isinstance(value, str) else value
+
+
+def name_of(element: Element) -> Name:
+    return Name(element.id, element.written_key, element.file)
+
+
+def difference(before: State, after: State, moved: Container[str] = ()) -> list[Step]:
+    """`moved` holds keys that are known to have been moved on purpose."""
+    steps = []
+    for key in before.elements | after.elements:
+        old, new = before.elements.get(key), after.elements.get(key)
+        if old is None or new is None:
+            steps.append(Step(Part(key, EXISTS), old is not None, new is not None, old, new))
+            continue
+        if old.id != new.id or old.file != new.file:
+            steps.append(Step(Part(key, ID), name_of(old), name_of(new), old, new))
+        for field in old.data | new.data:
+            if field in new.kind.structure or not Part(key, field).is_field:
+                continue
+            was, now = old.data.get(field), new.data.get(field)
+            if was == now and not (isinstance(was, str) and "screen:" in was):
+                continue
+            meant, means = keyed(old, field, before.screen_keys), keyed(new, field, after.screen_keys)
+            # A link whose screen came or went has not been edited.
+            if meant != means and (was != now or len(linked_keys(meant)) == len(linked_keys(means))):
+                steps.append(Step(Part(key, field), meant, means, old, new))
+    return steps + _moves(before, after, moved)
+
+
+def _moves(before: State, after: State, moved: Container[str]) -> list[Step]:
+    old_lists, new_lists = before.lists(), after.lists()
+    left: dict[str, Place] = {}
+    entered: dict[str, Place] = {}
+    for holder in old_lists | new_lists:
+        old, new = old_lists.get(holder, []), new_lists.get(holder, [])
+        if old != new:
+            stayed = steady(old, new, moved)
+            for places, state, keys in ((left, before, old), (entered, after, new)):
+                if keys:
+                    place = Place(*holder, keys, state.elements[holder[0]].address)
+                    places |= dict.fromkeys((key for key in keys if key not in stayed), place)
+    return [
+        Step(
+            Part(key, PLACE),
+            left.get(key),
+            entered.get(key),
+            before.elements.get(key),
+            after.elements.get(key),
+        )
+        for key in left | entered
+    ]
+
+
+def significant(steps: list[Step]) -> list[Step]:
+    """The steps without the placing of elements that came or went, which says nothing more."""
+    whole = {step.part.key for step in steps if step.part.aspect == EXISTS}
+    return [step for step in steps if step.part.aspect != PLACE or step.part.key not in whole]

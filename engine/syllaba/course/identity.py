@@ -1,0 +1,144 @@
+"""Works out which element is which after files were edited directly.
+
+An editor knows nothing of keys: it copies them, leaves them out and changes ids. So each element of the
+new files is matched with one of the old files, by the surest evidence first, and the rest get free keys.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass, field
+
+import orjson
+
+from syllaba.course import ids
+from syllaba.course.document import Document, Element
+from syllaba.course.view import Source
+
+_ALIKE = 70
+
+
+def assign_keys(old: list[Document], new: list[Document], source: Source, files: set[str]) -> None:
+    """Give each element of `new` its key. `old` and `new` are two versions of the same `files`."""
+
+    def is_free(key: str, element: Element) -> bool:
+        elsewhere = (path := source.file_of(key)) is not None and path not in files
+        return not elsewhere and source.retired_type(key) in (None, element.kind.name)
+
+    def wide(documents: list[Document]) -> list[Element]:
+        return [each for document in documents for each in document.root.walk() if not each.kind.local]
+
+    olds, news = wide(old), wide(new)
+    matched = _Matching(olds, news, is_free, source).run()
+    for element in news:
+        for slot, children in element.children.items():
+            if children and children[0].kind.local:
+                earlier = matched[element].children.get(slot, []) if element in matched else []
+                _Matching(earlier, children, lambda key, element: True, source).run()
+
+
+@dataclass
+class _Matching:
+    olds: list[Element]
+    news: list[Element]
+    is_free: Callable[[str, Element], bool]
+    source: Source
+    matched: dict[Element, Element] = field(default_factory=dict)
+
+    def run(self) -> dict[Element, Element]:
+        if self.olds:
+            self._match()
+        used = {each.key for each in self.olds}
+        # A key that is written out has the better claim.
+        for element in sorted(self.news, key=lambda each: each.written_key is None):
+            if element in self.matched:
+                element.key = self.matched[element].key
+            elif element.kind.group != "course":
+                element.key = next(
+                    key
+                    for key in _candidates(element)
+                    if key not in used and key != ids.COURSE and self.is_free(key, element)
+                )
+                used.add(element.key)
+        return self.matched
+
+    def _match(self) -> None:
+        # Of two with one id the original comes first, so that a block which was pasted and only then cut
+        # takes its key along.
+        self.olds.sort(key=lambda each: each.key != each.claimed_key)
+        self._pair_twins()
+        self._pair(lambda old: old.key, lambda new: new.claimed_key if new.written_key else None)
+        self._pair(lambda old: old.key, lambda new: new.claimed_key)
+        self._pair(lambda old: old.id, lambda new: None if new.written_key else new.id)
+        for evidence in (_content, _first_child, _spot):
+            self._pair_renamed(evidence)
+
+    def _unmatched(self) -> tuple[list[Element], list[Element]]:
+        taken = set(self.matched.values())
+        return [e for e in self.olds if e not in taken], [e for e in self.news if e not in self.matched]
+
+    def _pair_twins(self) -> None:
+        waiting: dict[Hashable, list[Element]] = {}
+        for new in self.news:
+            waiting.setdefault((new.kind.name, new.id, new.written_key), []).append(new)
+        for old in self.olds:
+            if twins := waiting.get((old.kind.name, old.id, old.written_key)):
+                if len(twins) > 1:
+                    twins.sort(key=lambda new: (new.path != old.path, new.fields != old.fields))
+                self.matched[twins.pop(0)] = old
+
+    def _pair(self, of_old: Callable[[Element], Hashable], of_new: Callable[[Element], Hashable]) -> None:
+        olds, news = self._unmatched()
+        waiting = {(old.kind.name, of_old(old)): old for old in reversed(olds)}
+        for new in news:
+            if old := waiting.pop((new.kind.name, of_new(new)), None):
+                self.matched[new] = old
+
+    def _pair_renamed(self, evidence: Callable[[Element], Hashable]) -> None:
+        """An id that went and one that came are one element only where the evidence points at no other."""
+        olds, news = self._unmatched()
+        copies = Counter(each.id for each in self.olds)
+        olds = [
+            old
+            for old in olds
+            if old.key == old.claimed_key or max(copies[old.id], len(self.source.holders(old.id))) < 2
+        ]
+        if not olds:
+            return
+        news = [new for new in news if self.source.retired_type(new.claimed_key) is None]
+        gone, come = _unique(olds, evidence), _unique(news, evidence)
+        for clue, new in come.items():
+            if (old := gone.get(clue)) and (evidence is not _spot or _alike(old, new)):
+                self.matched[new] = old
+
+
+def _candidates(element: Element) -> Iterator[str]:
+    yield element.claimed_key
+    yield element.key_prefix + element.id
+    while True:
+        yield element.key_prefix + ids.made_id(element.id)
+
+
+def _unique(elements: list[Element], evidence: Callable[[Element], Hashable]) -> dict[Hashable, Element]:
+    clues = [((each.kind.name, clue), each) for each in elements if (clue := evidence(each)) is not None]
+    counts = Counter(clue for clue, _ in clues)
+    return {clue: each for clue, each in clues if counts[clue] == 1}
+
+
+def _content(element: Element) -> bytes:
+    return orjson.dumps(element.fields, option=orjson.OPT_SORT_KEYS)
+
+
+def _first_child(element: Element) -> str | None:
+    wide = (child.id for slot in element.children.values() for child in slot if not child.kind.local)
+    return next(wide, None) or next(iter(element.listed), None)
+
+
+def _spot(element: Element) -> Hashable:
+    return element.path, element.parent and element.parent.children[element.slot].index(element)
+
+
+def _alike(old: Element, new: Element) -> bool:
+    from rapidfuzz.fuzz import ratio
+
+    was, now = (" ".join(map(str, each.fields.values()))[:5000] for each in (old, new))
+    return bool(ratio(was, now) >= _ALIKE)

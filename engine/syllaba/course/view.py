@@ -1,0 +1,219 @@
+"""A course that can be read and not changed. Files are parsed only when they are asked for."""
+
+import re
+from collections.abc import Collection
+from typing import Protocol
+
+from syllaba.course import ids, kinds, paths
+from syllaba.course.diagnostics import Diagnostic
+from syllaba.course.document import Document, Element
+from syllaba.course.faults import did_you_mean
+from syllaba.course.jsontext import Unreadable
+from syllaba.course.references import references
+from syllaba.errors import Rejected
+
+
+class Source(Protocol):
+    """The course's files and the index over them. An unreadable file counts as it was last readable."""
+
+    def paths(self) -> list[str]: ...
+    def file_hash(self, path: str) -> str | None: ...
+    def content(self, path: str) -> bytes: ...
+    def document(self, path: str) -> Document | None: ...
+    def unreadable(self) -> dict[str, Unreadable]: ...
+    def holders(self, id: str) -> list[tuple[str, str, str]]:
+        """The key, type and file of each element with this id."""
+
+    def screens(self) -> dict[str, str]:
+        """Each screen's key, by id."""
+
+    def ids(self) -> list[str]: ...
+    def file_of(self, key: str) -> str | None: ...
+    def referring_files(self, target: str) -> list[str]: ...
+    def retired_type(self, key: str) -> str | None:
+        """The type of the element that had this key and was removed."""
+
+
+class CourseView:
+    def __init__(self, source: Source, section: str | None = None) -> None:
+        self.source = source
+        self.unreadable = source.unreadable()
+        self._documents: dict[str, Document | None] = {}
+        # For a file in `_documents` these are the truth; for the others, the source's index is.
+        self._by_key: dict[str, Element] = {}
+        self._by_id: dict[str, list[Element]] = {}
+        self._sections: dict[str, list[Element]] | None = None
+        self.scope: Element | None = None
+        if section is not None:
+            self.scope = next((each for each in self.find(section) if each.kind is kinds.SECTION), None)
+            if self.scope is None:
+                message = f"The section {section!r} that you are limited to does not exist."
+                raise Rejected("unknown-section", message, "Ask the author to check --section.")
+
+    def document(self, path: str) -> Document | None:
+        if path not in self._documents:
+            document = self._documents[path] = self.source.document(path)
+            if document:
+                self._register(document.root)
+        return self._documents[path]
+
+    def _register(self, element: Element) -> None:
+        for each in element.walk():
+            self._by_key[each.key] = each
+            if not each.kind.local:
+                self._by_id.setdefault(each.id, []).append(each)
+
+    @property
+    def course(self) -> Element:
+        self.check_readable(paths.COURSE_FILE)
+        document = self.document(paths.COURSE_FILE)
+        if document is None:
+            hint = "Bring it back with `syllaba history` and `syllaba undo BATCH`, or from your backup."
+            raise Rejected("no-course", "course.json is missing.", hint)
+        return document.root
+
+    def sections(self) -> list[Element]:
+        document = self.document(paths.COURSE_FILE)
+        return document.root.children["sections"] if document else []
+
+    def by_key(self, key: str) -> Element | None:
+        if key not in self._by_key:
+            path = self.source.file_of(key) or self.source.file_of(key.rpartition("/")[0])
+            if path:
+                self.document(path)
+        return self._by_key.get(key)
+
+    def find(self, id: str) -> list[Element]:
+        """Every element with this id. Only a direct edit can make it more than one."""
+        for _, _, path in self.source.holders(id):
+            self.document(path)
+        if id in self._by_id or "/" not in id:
+            return list(self._by_id.get(id, ()))
+        owner, _, name = id.rpartition("/")
+        inside = (child for each in self.find(owner) for slot in each.children.values() for child in slot)
+        return [child for child in inside if child.kind.local and child.id == name]
+
+    def get(self, id: str) -> Element:
+        """The one readable element that the caller means, or a rejection."""
+        if id == ids.COURSE:
+            return self.course
+        numbered = re.fullmatch(r"(.+)~([1-9]\d{0,5})", id)
+        found = [each for each in self.find(numbered[1] if numbered else id) if self.shows(each)]
+        found.sort(key=lambda each: each.key != each.claimed_key)
+        if numbered:
+            found = found[int(numbered[2]) - 1 :][:1]
+        if not found:
+            raise self._unknown(id)
+        if len(found) > 1:
+            names = ", ".join(f"{id}~{at} in {each.path}" for at, each in enumerate(found[:5], 1))
+            hint = f"Name one of them: {names}. syllaba_rename gives it an id of its own."
+            raise Rejected("duplicate-id", f"{len(found)} elements have the id {id!r}.", hint)
+        self.check_readable(found[0].path)
+        return found[0]
+
+    def _unknown(self, id: str) -> Rejected:
+        owner, _, _ = id.rpartition("/")
+        if self.scope is None:
+            for path in self.unreadable:
+                if path == paths.screen_path(id) or ids.mentions(self.text_of(path), owner or id):
+                    return self._unreadable(path)
+        near = [each.address for found in self.find(owner) if self.shows(found) for each in found.walk()[1:]]
+        hint = did_you_mean(id, near or ([] if self.scope else self.source.ids()))
+        return Rejected(
+            "unknown-id",
+            f"No element has the id {id[:100]!r}.",
+            f"{hint}syllaba_overview lists the ids, and syllaba_search finds them by their words.",
+        )
+
+    def text_of(self, path: str) -> str:
+        """Whatever can be made of a file that may be damaged."""
+        return self.source.content(path).replace(b"\0", b"").decode(errors="replace")
+
+    def check_readable(self, path: str) -> None:
+        if path in self.unreadable:
+            raise self._unreadable(path)
+
+    def _unreadable(self, path: str) -> Rejected:
+        found = Diagnostic.of_file(path, self.unreadable[path])
+        hint = f"{found.fix} The other files can be edited meanwhile."
+        return Rejected(found.code, found.message, hint, file=path, line=found.line)
+
+    def screen_key(self, id: str) -> str | None:
+        for each in self._by_id.get(id, ()):
+            if each.kind is kinds.SCREEN:
+                return each.key
+        held = self.source.holders(id)
+        return next(
+            (key for key, type, path in held if type == "screen" and path not in self._documents), None
+        )
+
+    def screen_keys(self, names: Collection[str]) -> list[str | None]:
+        if len(names) < 50:
+            return [self.screen_key(id) for id in names]
+        indexed = self.source.screens()
+        return [
+            self.screen_key(id) if id in self._by_id or key in self._by_key else key
+            for id in names
+            for key in (indexed.get(id),)
+        ]
+
+    def screen(self, id: str) -> Element | None:
+        key = self.screen_key(id)
+        return self.by_key(key) if key else None
+
+    def sections_listing(self, id: str) -> list[Element]:
+        return self._listings().get(id, [])
+
+    def _listings(self) -> dict[str, list[Element]]:
+        if self._sections is None:
+            self._sections = {}
+            for section in self.sections():
+                for listed in section.listed:
+                    self._sections.setdefault(listed, []).append(section)
+        return self._sections
+
+    def parent_of(self, element: Element) -> Element | None:
+        if element.kind is kinds.SCREEN:
+            return next(iter(self.sections_listing(element.id)), None)
+        return element.parent
+
+    def shows(self, element: Element) -> bool:
+        """Whether the element is within the caller's scope."""
+        if self.scope is None or element is self.scope:
+            return True
+        return element.root.kind is kinds.SCREEN and self.scope in self.sections_listing(element.root.id)
+
+    def shows_file(self, path: str) -> bool:
+        if self.scope is None:
+            return True
+        if paths.is_document(path):
+            document = self.document(path)
+            return (
+                self.shows(document.root) if document else path in map(paths.screen_path, self.scope.listed)
+            )
+        return any(map(self.shows, self.referrers(f"file:{path}")))
+
+    def file_hash(self, path: str) -> str | None:
+        return self.source.file_hash(path)
+
+    def referrers(self, target: str) -> list[Element]:
+        elements = self._may_refer(target)
+        return [
+            each for each in elements if any(reference.target == target for reference in references(each))
+        ]
+
+    def _may_refer(self, target: str) -> list[Element]:
+        found = filter(None, map(self.document, self.source.referring_files(target)))
+        return [each for document in found for each in document.root.walk()]
+
+    def document_paths(self) -> list[str]:
+        """Every readable file of elements, in the course's order."""
+        order = {paths.screen_path(id): None for section in self.sections() for id in section.listed}
+        present = dict.fromkeys(filter(paths.is_document, self.source.paths()))
+        ordered = {paths.COURSE_FILE: None} | order | present
+        return [path for path in ordered if path in present and path not in self.unreadable]
+
+    def elements_in(self, path: str) -> list[Element]:
+        """Those of a file's elements that are within the caller's scope."""
+        document = self.document(path)
+        return list(filter(self.shows, document.root.walk())) if document else []

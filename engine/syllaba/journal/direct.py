@@ -1,0 +1,180 @@
+"""Journals the edits that were made in the files themselves."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from syllaba.caller import EXTERNAL
+from syllaba.course import jsontext, paths
+from syllaba.course.document import Document
+from syllaba.course.identity import assign_keys
+from syllaba.course.jsontext import Unreadable
+from syllaba.journal import grouping, versions
+from syllaba.journal.batches import Origin
+from syllaba.journal.git import Git
+from syllaba.journal.ledger import Ledger
+from syllaba.journal.revision import Revision
+from syllaba.journal.scan import EVERYTHING, Scan, Sighting, scan
+from syllaba.journal.versions import Version
+
+_SAVING = 0.1
+"""How long a file may be absent or half written in the middle of a save."""
+_GIT_PATIENCE = 3.0
+
+
+@dataclass
+class _Reading:
+    """What the changed files hold."""
+
+    after: dict[str, Version | None] = field(default_factory=dict)
+    old: dict[str, Document | None] = field(default_factory=dict)
+    new: dict[str, Document | None] = field(default_factory=dict)
+
+
+class DirectEdits:
+    def __init__(self, root: Path, ledger: Ledger, annotate: Callable[[Revision], object]) -> None:
+        self._annotate = annotate
+        self._root = root
+        self._ledger = ledger
+        self._store = ledger.store
+        self._index = ledger.index
+
+    def take_in(self) -> None:
+        """Begin the history of a course."""
+        with self._store.transaction():
+            self._store.create_tables()
+            found = scan(self._root, self._store, EVERYTHING)
+            reading = self._read(found.changed)
+            self._ledger.take_in(Revision(self._index, reading.after, reading.new))
+            self._note(found)
+        self._index.note_denied(EVERYTHING, found.denied)
+
+    def journal(self, places: frozenset[str], *, quiet_for: float = 0) -> bool:
+        """Journal what changed in these places, unless some of it is newer than `quiet_for` seconds."""
+        found = scan(self._root, self._store, places)
+        self._index.note_denied(places, found.denied)
+        if not found.changed and not found.stamps:
+            return True
+        git = Git(self._root) if found.changed else None
+        if git and quiet_for and (git.is_writing() or any(_age(each) < quiet_for for each in found.changed)):
+            return False
+        start = time.monotonic()
+        while git and (waited := time.monotonic() - start) < _GIT_PATIENCE:
+            if git.is_writing():
+                places = EVERYTHING
+            elif waited > _SAVING or not any(map(_looks_half_saved, found.changed)):
+                break
+            time.sleep(0.01)
+            found = scan(self._root, self._store, places)
+        with self._store.transaction():
+            if git:
+                self._enter(found.changed, git)
+            self._note(found)
+        return True
+
+    def _note(self, found: Scan) -> None:
+        self._store.run_many("UPDATE files SET stamp = ? WHERE path = ?", found.stamps)
+
+    def _enter(self, sightings: list[Sighting], git: Git) -> None:
+        reading = self._read(sightings)
+        times = {each.path: self._time_of(each) for each in sightings}
+        commands = {path: command for command, written in git.writes(sightings) for path in written}
+        clues: dict[str, grouping.Clues] = {path: set() for path in reading.after}
+        clues |= grouping.clues(reading.old, reading.new)
+        for path in commands:
+            clues[path].add(commands[path])
+        # A file that went and an equal one that came were one file, renamed.
+        gone = {self._index.file_hash(path): path for path, version in reading.after.items() if not version}
+        for path, version in reading.after.items():
+            if version and version.hash in gone and not self._index.file_hash(path):
+                clues[path].add(version.hash)
+                clues[gone[version.hash]].add(version.hash)
+        groups = grouping.groups(clues)
+        for at, group in sorted((max(times.get(path, 0) for path in group), group) for group in groups):
+            revision = Revision(self._index, {path: reading.after[path] for path in group}, reading.new)
+            if revision.files:
+                command = next((commands[path] for path in group if path in commands), None)
+                notes = None if command else self._annotate(revision)
+                receipt = self._ledger.enter(
+                    revision, Origin(EXTERNAL, "direct edit", request=command, at=at)
+                )
+                if notes:
+                    self._ledger.batches.annotate(receipt.batch, notes)
+
+    def _time_of(self, sighting: Sighting) -> float:
+        """When the edit was made, which may be long before it is noticed."""
+        sql = (
+            "SELECT at FROM versions JOIN changes ON id = change WHERE path = ? ORDER BY change DESC LIMIT 1"
+        )
+        previous = self._store.value(sql, sighting.path)
+        # A file that was moved or copied into place may be older than the one that it replaces.
+        at = sighting.modified if previous and sighting.modified >= previous else sighting.changed
+        return min(max(at, previous or 0), time.time())
+
+    def _read(self, sightings: list[Sighting]) -> _Reading:
+        reading = _Reading()
+        for each in sightings:
+            digest = self._keep(each)
+            reading.after[each.path] = Version(digest) if digest else None
+            if paths.is_document(each.path):
+                try:
+                    reading.new[each.path] = (
+                        versions.parse(self._index.blobs, each.path, digest) if digest else None
+                    )
+                    reading.old[each.path] = self._index.document(each.path)
+                except Unreadable:
+                    reading.after[each.path] = Version.unreadable(
+                        digest or "", self._index.version(each.path)
+                    )
+        self._add_twins(reading)
+        old, new = (list(filter(None, each.values())) for each in (reading.old, reading.new))
+        assign_keys(old, new, self._index, set(reading.new))
+        for path, document in reading.new.items():
+            if document and (version := reading.after[path]):
+                reading.after[path] = Version.of(version.hash, document)
+        return reading
+
+    def _keep(self, sighting: Sighting) -> str | None:
+        blobs, digest = self._index.blobs, sighting.hash
+        if sighting.content is not None:
+            return blobs.put(sighting.content)
+        if digest is None or digest.startswith("too-large") or blobs.has(digest):
+            return digest
+        try:
+            return blobs.put_file(self._root / sighting.path)
+        except FileNotFoundError:
+            return None
+
+    def _add_twins(self, reading: _Reading) -> None:
+        """Read again the files that hold a copy of an element which went: the copy takes its key."""
+        staying = {id for document in reading.new.values() for id in _ids(document)}
+        for id in {id for document in reading.old.values() for id in _ids(document)} - staying:
+            for _, _, path in self._index.holders(id):
+                if (
+                    path not in reading.after
+                    and (version := self._index.version(path))
+                    and version.is_readable
+                ):
+                    reading.after[path] = version
+                    reading.old[path] = self._index.document(path)
+                    reading.new[path] = versions.parse(self._index.blobs, path, version.hash)
+
+
+def _age(sighting: Sighting) -> float:
+    return abs(time.time() - max(sighting.changed, sighting.modified))
+
+
+def _looks_half_saved(sighting: Sighting) -> bool:
+    if _age(sighting) > _SAVING:
+        return False
+    if sighting.content and paths.is_document(sighting.path):
+        try:
+            jsontext.parse(sighting.content)
+        except Unreadable:
+            return True
+    return sighting.hash is None or sighting.content == b""
+
+
+def _ids(document: Document | None) -> set[str]:
+    return {each.id for each in document.root.walk() if not each.kind.local} if document else set()

@@ -1,0 +1,140 @@
+"""File steps that are atomic and durable, each as well as the operating system allows."""
+
+import errno
+import functools
+import hashlib
+import os
+import stat
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+_HELD_PATIENCE = 2.0
+_UNSUPPORTED = (errno.EINVAL, errno.ENOSYS, errno.ENOTSUP)
+
+
+def digest(path: str) -> str | None:
+    """The hash of a file, `None` if there is none, and "" for a folder, link or device in its place."""
+    try:
+        status = os.lstat(path)
+        if not stat.S_ISREG(status.st_mode):
+            return ""
+        with open(path, "rb", buffering=0) as file:
+            if status.st_size < 1 << 20:
+                return hashlib.sha256(file.read()).hexdigest()
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+
+
+def sync(path: str) -> None:
+    """Make a file's bytes, or a folder's names, survive a power cut."""
+    if sys.platform == "win32" and os.path.isdir(path):
+        return
+    descriptor = os.open(path, os.O_RDWR if sys.platform == "win32" else os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    except OSError as error:
+        if error.errno not in _UNSUPPORTED:
+            raise
+    finally:
+        os.close(descriptor)
+
+
+def sync_all(files: list[str]) -> None:
+    """Sync many files. Where the system can, their writes are all started before the first is waited for."""
+    if len(files) > 1 and hasattr(os, "posix_fadvise"):
+        for path in files:
+            with open(path, "rb", buffering=0) as file:
+                os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+    for path in files:
+        sync(path)
+
+
+def exchange(ours: str, theirs: str) -> None:
+    """Put `ours` in the place of `theirs`, which is never absent, and leave the displaced file at `ours`."""
+    if _rename_natively(ours, theirs, swap=True):
+        return
+    displaced = ours + ".displaced"
+    with suppress(FileNotFoundError):
+        os.unlink(displaced)
+    try:
+        os.link(theirs, displaced)
+    except OSError:
+        import shutil
+
+        shutil.copy2(theirs, displaced)
+    _patiently(os.replace, ours, theirs)
+    _patiently(os.replace, displaced, ours)
+
+
+def move_to_new(source: str, target: str) -> None:
+    """Raises FileExistsError rather than overwrite."""
+    if not _rename_natively(source, target, swap=False):
+        if os.path.lexists(target):
+            raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), target)
+        _patiently(os.rename, source, target)
+
+
+def _patiently(rename: Callable[[str, str], None], source: str, target: str) -> None:
+    """On Windows a virus scanner or indexer holds a fresh file for a moment."""
+    deadline = time.monotonic() + _HELD_PATIENCE
+    while True:
+        try:
+            return rename(source, target)
+        except PermissionError:
+            if time.monotonic() > deadline:
+                raise
+            time.sleep(0.02)
+
+
+@functools.cache
+def _native_rename() -> Callable[[bytes, bytes, bool], int] | None:
+    """A function that renames by swapping or exclusively, and gives the error number or 0."""
+    if sys.platform not in ("linux", "darwin"):
+        return None
+    import ctypes
+
+    library = ctypes.CDLL(None, use_errno=True)
+    if hasattr(library, "renameat2"):  # AT_FDCWD is -100, RENAME_EXCHANGE 2, RENAME_NOREPLACE 1
+        return lambda a, b, swap: library.renameat2(-100, a, -100, b, 2 if swap else 1) and ctypes.get_errno()
+    if hasattr(library, "renamex_np"):  # RENAME_SWAP is 2, RENAME_EXCL 4
+        return lambda a, b, swap: library.renamex_np(a, b, 2 if swap else 4) and ctypes.get_errno()
+    return None
+
+
+def _rename_natively(source: str, target: str, *, swap: bool) -> bool:
+    rename = _native_rename()
+    number = rename(os.fsencode(source), os.fsencode(target), swap) if rename else errno.ENOSYS
+    if number and number not in _UNSUPPORTED:
+        raise OSError(number, os.strerror(number), target)
+    return not number
+
+
+def is_being_written(path: str) -> bool:
+    """Whether a program has the file open for writing. Only Linux tells; Windows will not rename it."""
+    if sys.platform == "linux":
+        import fcntl
+        import signal
+
+        descriptor = os.open(path, os.O_RDONLY)
+        try:
+            # The kernel signals a lease's holder when the file is opened, by default with a fatal SIGIO.
+            fcntl.fcntl(descriptor, fcntl.F_SETSIG, signal.SIGURG)
+            fcntl.fcntl(descriptor, fcntl.F_SETLEASE, fcntl.F_RDLCK)
+        except OSError as error:
+            return error.errno == errno.EAGAIN and _grants_leases(path)
+        finally:
+            os.close(descriptor)
+    return False
+
+
+def _grants_leases(beside: str) -> bool:
+    """Network file systems refuse every lease as if the file were open."""
+    if beside.endswith(".probe"):
+        return True
+    probe = beside + ".probe"
+    with open(probe, "wb"):
+        pass
+    return not is_being_written(probe)

@@ -1,0 +1,142 @@
+"""The course as the journal last saw it: its files, and where each id and reference is."""
+
+from collections.abc import Collection
+
+import orjson
+
+from syllaba import limits
+from syllaba.course import paths
+from syllaba.course.document import Document
+from syllaba.course.jsontext import Unreadable
+from syllaba.course.references import references, screens_named_in
+from syllaba.journal import versions
+from syllaba.journal.blobs import Blobs
+from syllaba.journal.store import Store
+from syllaba.journal.versions import Version
+
+Row = tuple[str, str, str, str]
+
+
+class Index:
+    def __init__(self, store: Store, blobs: Blobs) -> None:
+        self._store = store
+        self.blobs = blobs
+        self._screens: dict[str, str] | None = None
+        self._denied: dict[str, str] = {}
+
+    def note_denied(self, places: frozenset[str], denied: dict[str, str]) -> None:
+        """Of the files in these places, this process may not open those in `denied`."""
+        elsewhere = (path for path in self._denied if not any(paths.is_under(path, each) for each in places))
+        self._denied = {path: self._denied[path] for path in elsewhere} | denied
+
+    def forget(self) -> None:
+        """Drop what is held in memory, because another process may have written."""
+        self._screens = None
+
+    def version(self, path: str) -> Version | None:
+        row = self._store.run("SELECT hash, identity FROM files WHERE path = ?", path).fetchone()
+        return Version(*row) if row else None
+
+    def paths(self) -> list[str]:
+        return self._store.column("SELECT path FROM files")
+
+    def file_hash(self, path: str) -> str | None:
+        digest: str | None = self._store.value("SELECT hash FROM files WHERE path = ?", path)
+        return digest
+
+    def content(self, path: str) -> bytes:
+        """A file's bytes; nothing for one that is absent or too large to be text."""
+        digest = self.file_hash(path)
+        if digest is None or not self.blobs.has(digest) or self.blobs.file_size(digest) > limits.JSON_BYTES:
+            return b""
+        return self.blobs.get(digest)
+
+    def document(self, path: str) -> Document | None:
+        return versions.load(self.blobs, path, self.version(path))
+
+    def unreadable(self) -> dict[str, Unreadable]:
+        rows = self._store.rows(
+            "SELECT path, problem FROM files INDEXED BY unreadable_files WHERE problem IS NOT NULL"
+        )
+        fix = "Check its permissions, and close any program that holds it."
+        denied = {path: Unreadable(reason.lower(), fix) for path, reason in self._denied.items()}
+        return {path: Unreadable(*orjson.loads(problem)) for path, problem in rows} | denied
+
+    def holders(self, id: str) -> list[tuple[str, str, str]]:
+        return self._store.rows(
+            "SELECT key, type, path FROM elements WHERE id = ? ORDER BY key != id, key", id
+        )
+
+    def screens(self) -> dict[str, str]:
+        if self._screens is None:
+            rows = self._store.rows("SELECT id, key FROM elements INDEXED BY screens WHERE type = 'screen'")
+            self._screens = dict(rows)
+            if len(self._screens) < len(rows):
+                self._screens = dict(sorted(rows, key=lambda row: (row[0] != row[1], row[1]), reverse=True))
+        return self._screens
+
+    def screen_keys(self, names: Collection[str]) -> list[str | None]:
+        if self._screens is None and len(names) < 50:
+            return [
+                next((key for key, type, _ in self.holders(id) if type == "screen"), None) for id in names
+            ]
+        return list(map(self.screens().get, names))
+
+    def ids(self) -> list[str]:
+        return self._store.column("SELECT id FROM elements")
+
+    def file_of(self, key: str) -> str | None:
+        path: str | None = self._store.value("SELECT path FROM elements WHERE key = ?", key)
+        return path
+
+    def referring_files(self, target: str) -> list[str]:
+        return self._store.column("SELECT path FROM refs WHERE target = ?", target)
+
+    def retired_type(self, key: str) -> str | None:
+        type: str | None = self._store.value("SELECT type FROM retired WHERE key = ?", key)
+        return type
+
+    def set_file(self, path: str, version: Version | None, document: Document | None) -> None:
+        if version is None:
+            self._store.run("DELETE FROM files WHERE path = ?", path)
+        else:
+            self._store.run("REPLACE INTO files VALUES (?, ?, ?, NULL, NULL)", path, *version)
+        if not paths.is_document(path):
+            return
+        elements = document.root.walk() if document else []
+        targets = {reference.target for each in elements for reference in references(each)}
+        if version and not version.is_readable:
+            try:
+                versions.parse(self.blobs, path, version.hash)
+            except Unreadable as problem:
+                self.set_problem(path, problem)
+            text = self.content(path).decode(errors="replace")
+            targets |= {f"screen:{id}" for id in screens_named_in(text)}
+        if targets != set(self._store.column("SELECT target FROM refs WHERE path = ?", path)):
+            self._store.run("DELETE FROM refs WHERE path = ?", path)
+            self._store.run_many("INSERT INTO refs VALUES (?, ?)", ((target, path) for target in targets))
+
+    def set_problem(self, path: str, problem: Unreadable) -> None:
+        packed = orjson.dumps([problem.reason, problem.fix, problem.line, problem.code]).decode()
+        self._store.run("UPDATE files SET problem = ? WHERE path = ?", packed, path)
+
+    def set_elements(self, gone: set[Row], come: set[Row]) -> None:
+        self._store.run_many("DELETE FROM elements WHERE key = ?", ((row[0],) for row in gone))
+        self._store.run_many("INSERT INTO elements VALUES (?, ?, ?, ?)", sorted(come))
+        self.forget()
+
+    def rebuild(self) -> None:
+        self._store.run("DELETE FROM elements")
+        self._store.run("DELETE FROM refs")
+        for path in self.paths():
+            document = self.document(path)
+            self.set_file(path, self.version(path), document)
+            self.set_elements(set(), rows(document))
+
+
+def rows(document: Document | None) -> set[Row]:
+    """A file's entries in the index. Options have none: they are found through their block."""
+    if document is None:
+        return set()
+    path = document.root.file
+    return {(each.key, each.id, each.kind.name, path) for each in document.root.walk() if not each.kind.local}

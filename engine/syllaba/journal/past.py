@@ -1,0 +1,178 @@
+"""Reads the history: what some changes did, and what the course was like at the time."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+import orjson
+
+from syllaba.course import paths
+from syllaba.course.difference import FILE, Part, ScreenKeys, State, Step, difference
+from syllaba.course.document import Document
+from syllaba.course.jsontext import Unreadable
+from syllaba.errors import Rejected
+from syllaba.journal import versions
+from syllaba.journal.index import Index
+from syllaba.journal.revision import Files, file_steps
+from syllaba.journal.store import Store
+from syllaba.journal.versions import Version
+
+
+class Change(NamedTuple):
+    id: int
+    batch: int
+    author: str
+    operation: str
+    at: float
+    moved: str | None
+
+
+@dataclass
+class Run:
+    """Changes taken as one, because nobody else touched their files in between."""
+
+    past: "Past"
+    first: int
+    last: int
+    batches: set[int] = field(default_factory=set)
+    files: Files = field(default_factory=dict)
+    moved: set[str] = field(default_factory=set)
+
+    @cached_property
+    def old(self) -> dict[str, Document | None]:
+        return {path: self.past.load(path, old) for path, (old, _) in self.files.items()}
+
+    @cached_property
+    def new(self) -> dict[str, Document | None]:
+        return {path: self.past.load(path, new) for path, (_, new) in self.files.items()}
+
+    @cached_property
+    def before(self) -> State:
+        return State(self.old.values(), self.past.screen_keys_before(self.first))
+
+    @cached_property
+    def after(self) -> State:
+        return State(self.new.values(), self.past.screen_keys_before(self.last + 1))
+
+    @cached_property
+    def is_lost(self) -> bool:
+        """Whether damage to the store has taken some of its elements, so that none can be judged."""
+        try:
+            return not (self.old and self.new)
+        except (Rejected, Unreadable):
+            return True
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        if self.is_lost:
+            return [Step(Part(path, FILE), *pair, None, None) for path, pair in self.files.items()]
+        relaid = (
+            Step(Part(path, FILE), *self.files[path], None, None) for path in self.files if self._relaid(path)
+        )
+        return [*difference(self.before, self.after, self.moved), *file_steps(self.files), *relaid]
+
+    def _relaid(self, path: str) -> bool:
+        """Whether a file of elements changed in a way that its elements do not show."""
+        old, new = self.files[path]
+        if not paths.is_document(path) or (old and old.hash) == (new and new.hash):
+            return False
+        if not all(version.is_readable for version in (old, new) if version):
+            return True
+        was, now = self.old[path], self.new[path]
+        return was is not None and now is not None and was.root.to_json() == now.root.to_json()
+
+
+class Past:
+    def __init__(self, store: Store, index: Index) -> None:
+        self._store = store
+        self._index = index
+        self.blobs = index.blobs
+
+    def load(self, path: str, version: Version | None) -> Document | None:
+        return versions.load(self.blobs, path, version)
+
+    def changes(self, condition: str, *values: object) -> list[Change]:
+        """Oldest first."""
+        return [
+            Change(*row)
+            for row in self._store.rows(f"SELECT * FROM changes WHERE {condition} ORDER BY id", *values)
+        ]
+
+    def changes_of(self, batches: Iterable[int]) -> list[Change]:
+        return self.changes("batch IN (SELECT value FROM json_each(?))", orjson.dumps(list(batches)).decode())
+
+    def edits(self, part: Part, after: int = 0, limit: int = 1) -> list[Change]:
+        """The changes to a part since a change, newest first."""
+        if part.aspect == FILE:
+            source, values = "versions WHERE path = ?", [part.key]
+        else:
+            source, values = "edits WHERE key = ? AND aspect = ?", list(part)
+        found = f"SELECT change FROM {source} AND change > ? ORDER BY change DESC LIMIT ?"
+        return self.changes(f"id IN ({found})", *values, after, limit)[::-1]
+
+    def last_edit(self, key: str, after: int = 0) -> Change | None:
+        """The newest change to any aspect of an element or its options."""
+        within = "key = ?1 OR key > ?1 || '/' AND key < ?1 || '0'"
+        found = f"SELECT max(change) FROM edits WHERE ({within}) AND change > ?2"
+        return next(iter(self.changes(f"id = ({found})", key, after)), None)
+
+    def runs(self, changes: list[Change], apart: Collection[int] = ()) -> list[Run]:
+        """The changes as few runs as can be. A batch in `apart` shares no run with another."""
+        ids = orjson.dumps([change.id for change in changes]).decode()
+        touched: dict[int, Files] = {}
+        for id, path, *row in self._store.run(
+            "SELECT * FROM versions WHERE change IN (SELECT value FROM json_each(?))", ids
+        ):
+            touched.setdefault(id, {})[path] = Version.from_row(*row[:2]), Version.from_row(*row[2:])
+        every_path = {path for files in touched.values() for path in files}
+        runs: list[Run] = []
+        for change in changes:
+            if not runs or not self._continues(runs[-1], change, every_path, apart):
+                runs.append(Run(self, change.id, change.id))
+            run = runs[-1]
+            run.last = change.id
+            run.batches.add(change.batch)
+            run.moved.update(orjson.loads(change.moved or "[]"))
+            for path, (old, new) in touched[change.id].items():
+                run.files[path] = run.files[path][0] if path in run.files else old, new
+        return runs
+
+    def _continues(self, run: Run, change: Change, files: set[str], apart: Collection[int]) -> bool:
+        if change.batch not in run.batches and any(batch in apart for batch in (change.batch, *run.batches)):
+            return False
+        if change.id == run.last + 1:
+            return True
+        between = self._store.run(
+            "SELECT path FROM versions WHERE change > ? AND change < ?", run.last, change.id
+        )
+        return all(path not in files for (path,) in between.fetchall())
+
+    def version_before(self, path: str, change: int) -> Version | None:
+        sql = "SELECT before, before_identity FROM versions WHERE path = ? AND change >= ? ORDER BY change"
+        row = self._store.run(f"{sql} LIMIT 1", path, change).fetchone()
+        return Version.from_row(*row) if row else self._index.version(path)
+
+    def screen_keys_before(self, change: int) -> ScreenKeys:
+        """Which screen each id meant just before a change."""
+        sql = (
+            "SELECT id, iif(type = 'screen', key, NULL), min(until) FROM names"
+            " WHERE id IN (SELECT value FROM json_each(?)) AND until >= ? GROUP BY id"
+        )
+
+        def screen_keys(names: Collection[str]) -> list[str | None]:
+            then = {
+                id: key for id, key, _ in self._store.run(sql, orjson.dumps(list(names)).decode(), change)
+            }
+            return [then.get(id, key) for id, key in zip(names, self._index.screen_keys(names), strict=True)]
+
+        return screen_keys
+
+    def former_id(self, key: str) -> str:
+        return self._store.value("SELECT id FROM names WHERE key = ? ORDER BY until DESC", key) or key
+
+    def former_keys(self, id: str) -> list[str]:
+        """The keys of the elements that once had this id, newest first."""
+        return self._store.column(
+            "SELECT key FROM names WHERE id = ? AND key IS NOT NULL ORDER BY until DESC", id
+        )

@@ -1,0 +1,132 @@
+"""Replaces one file, in steps whose outcome can be read off the disk after a crash.
+
+The new bytes wait in a slot, and are swapped with the file. So the slot shows how far things got: it holds
+the new bytes before the swap and the old ones after it. Anything else there is a displaced save.
+"""
+
+import os
+import stat
+import sys
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from syllaba.errors import Rejected
+from syllaba.journal import disk
+from syllaba.journal.blobs import Blobs
+
+
+class Interrupted(Exception):
+    """Someone saved a file while a change was replacing it."""
+
+    def __init__(self, path: str) -> None:
+        super().__init__(path)
+        self.path = path
+
+
+@dataclass(slots=True)
+class Replacement:
+    root: str
+    path: str
+    slot: str
+    old: str | None
+    new: str | None
+
+    @property
+    def target(self) -> str:
+        return f"{self.root}/{self.path}"
+
+    @property
+    def folders(self) -> list[str]:
+        """The folders between the course and the file, outermost first."""
+        names = self.path.split("/")[:-1]
+        return [f"{self.root}/{'/'.join(names[:depth])}" for depth in range(1, len(names) + 1)]
+
+    def stage(self, content: bytes | Blobs, like: str | None = None) -> None:
+        """Fill the slot. The file keeps its permissions; a new one takes those of `like`."""
+        if any(map(os.path.islink, (*self.folders, self.target))):
+            message = f"{self.path} is reached through a link, which may leave the course."
+            raise Rejected("path-outside-course", message, "Replace the link with a real file or folder.")
+        if os.path.isdir(self.target) or any(map(os.path.isfile, self.folders)):
+            raise Rejected(
+                "bad-path", f"A folder or file is in the way of {self.path}.", "Choose another path."
+            )
+        status = None
+        with suppress(FileNotFoundError):
+            status = os.stat(f"{self.root}/{like or self.path}")
+        if status and not status.st_mode & 0o222:
+            raise Rejected(
+                "read-only-file", f"{like or self.path} is read-only.", "Make it writable and try again."
+            )
+        if self.new is None:
+            return
+        if isinstance(content, Blobs):
+            content.copy_to(self.new, self.slot)
+        else:
+            with open(self.slot, "wb") as file:
+                file.write(content)
+        if status:
+            if sys.platform != "win32":
+                with suppress(OSError):
+                    os.chown(self.slot, status.st_uid if os.geteuid() == 0 else -1, status.st_gid)
+            os.chmod(self.slot, stat.S_IMODE(status.st_mode))
+
+    def is_due(self) -> bool:
+        """After a crash: whether the swap is still to be made."""
+        in_slot = disk.digest(self.slot)
+        if in_slot is None and self.new is not None and disk.digest(self.target) == self.old:
+            raise Interrupted(self.path)
+        return in_slot == self.new
+
+    def check_target(self) -> None:
+        if self.old is not None and disk.digest(self.target) != self.old:
+            raise Interrupted(self.path)
+
+    def swap(self) -> None:
+        try:
+            if self.old is None:
+                os.makedirs(os.path.dirname(self.target), exist_ok=True)
+                disk.move_to_new(self.slot, self.target)
+            elif self.new is None:
+                disk.move_to_new(self.target, self.slot)
+            else:
+                disk.exchange(self.slot, self.target)
+        except (FileExistsError, FileNotFoundError):
+            raise Interrupted(self.path) from None
+
+    def check_displaced(self) -> None:
+        """A program that has the old file open would go on to save into nowhere."""
+        displaced = os.path.lexists(self.slot)
+        if displaced and (disk.is_being_written(self.slot) or disk.digest(self.slot) != self.old):
+            raise Interrupted(self.path)
+
+    def roll_back(self, blobs: Blobs, rescued: Path) -> None:
+        """Put back what was displaced, unless the file has been saved since."""
+        if disk.digest(self.slot) == self.new:
+            return
+        if disk.digest(self.target) == self.new:
+            if self.old is not None and not os.path.lexists(self.slot):
+                blobs.copy_to(self.old, self.slot)
+                disk.sync(self.slot)
+            with suppress(FileExistsError, FileNotFoundError):
+                self._swap_back()
+        if disk.digest(self.slot) not in (None, self.old, self.new):
+            # Two saves met the change: the file has the later one, and the earlier must not be dropped.
+            rescued.mkdir(exist_ok=True)
+            os.replace(self.slot, rescued / f"{Path(self.slot).name}-{Path(self.path).name}")
+
+    def _swap_back(self) -> None:
+        if self.new is None:
+            os.makedirs(os.path.dirname(self.target), exist_ok=True)
+            disk.move_to_new(self.slot, self.target)
+            return
+        move = disk.move_to_new if self.old is None else disk.exchange
+        ours, theirs = (self.target, self.slot) if self.old is None else (self.slot, self.target)
+        move(ours, theirs)
+        if disk.is_being_written(self.slot) or disk.digest(self.slot) != self.new:
+            move(self.slot, self.target)
+
+    def remove_empty_folders(self) -> None:
+        with suppress(OSError):
+            for folder in reversed(self.folders[1:]):
+                os.rmdir(folder)

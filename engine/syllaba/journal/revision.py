@@ -1,0 +1,107 @@
+"""New versions of some files, set against the course as it is: what a change is before it has an author."""
+
+from collections.abc import Collection, Iterable
+from functools import cached_property
+
+from syllaba.course import jsontext, kinds, paths
+from syllaba.course.difference import FILE, Part, State, Step, difference
+from syllaba.course.document import Document
+from syllaba.course.edits import Edits
+from syllaba.course.jsontext import Unreadable
+from syllaba.course.view import CourseView
+from syllaba.errors import Rejected
+from syllaba.journal import versions
+from syllaba.journal.index import Index
+from syllaba.journal.versions import Version
+
+Files = dict[str, tuple[Version | None, Version | None]]
+"""Each file's version before and after."""
+
+
+class Revision:
+    def __init__(
+        self,
+        index: Index,
+        after: dict[str, Version | None],
+        documents: dict[str, Document | None] | None = None,
+        moved: Collection[str] = (),
+        current: dict[str, Document | None] | None = None,
+    ) -> None:
+        """`documents` and `current` hold the new and the present versions that are parsed already."""
+        self._index = index
+        pairs = ((path, index.version(path), version) for path, version in after.items())
+        self.files: Files = {path: (old, new) for path, old, new in pairs if old != new}
+        self.moved = moved
+        self.contents: dict[str, bytes] = {}
+        """Content that the journal does not have yet, by hash."""
+        self.renamed_files: dict[str, str] = {}
+        self._parsed = documents or {}
+        self._current = current or {}
+
+    @classmethod
+    def of(cls, index: Index, edits: Edits, exact: dict[str, Version | None] | None = None) -> "Revision":
+        """`exact` gives files a stored version in place of what the edits make of them."""
+        exact = exact or {}
+        after = {path: Version(digest) if digest else None for path, digest in edits.files.items()}
+        for path, document in edits.documents.items():
+            if path not in exact:
+                after[path] = (
+                    Version.of(edits.keep(_bytes_for(path, document)), document) if document else None
+                )
+        revision = cls(index, after | exact, edits.documents, edits.moved)
+        revision.contents, revision.renamed_files = edits.contents, edits.renamed_files
+        return revision
+
+    @cached_property
+    def course_before(self) -> CourseView:
+        return CourseView(self._index)
+
+    @cached_property
+    def old(self) -> dict[str, Document | None]:
+        current, view = self._current, self.course_before
+        return {path: current[path] if path in current else view.document(path) for path in self.files}
+
+    @cached_property
+    def new(self) -> dict[str, Document | None]:
+        return {
+            path: self._parsed[path]
+            if path in self._parsed
+            else versions.load(self._index.blobs, path, after)
+            for path, (_, after) in self.files.items()
+        }
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        gone = set(_screens(self.old.values()).values())
+        come = _screens(self.new.values())
+
+        def keys_after(names: Collection[str]) -> list[str | None]:
+            pairs = zip(names, self._index.screen_keys(names), strict=True)
+            return [key if key and key not in gone else come.get(id) for id, key in pairs]
+
+        before = State(self.old.values(), self._index.screen_keys)
+        return difference(before, State(self.new.values(), keys_after), self.moved) + file_steps(self.files)
+
+
+def file_steps(files: Files) -> list[Step]:
+    """A step for each file that is not made of elements."""
+    whole = (
+        (path, pair) for path, pair in files.items() if pair[0] != pair[1] and not paths.is_document(path)
+    )
+    return [Step(Part(path, FILE), *pair, None, None) for path, pair in whole]
+
+
+def _screens(documents: Iterable[Document | None]) -> dict[str, str]:
+    return {each.root.id: each.root.key for each in documents if each and each.root.kind is kinds.SCREEN}
+
+
+def _bytes_for(path: str, document: Document) -> bytes:
+    """A file whose content has not changed keeps its bytes."""
+    if document.source is not None and jsontext.parse(document.source) == document.root.to_json():
+        return document.source
+    content = document.dump()
+    try:
+        jsontext.parse(content)
+    except Unreadable as problem:
+        raise Rejected("limit", f"{path} could not be read back: {problem.reason}.", problem.fix) from None
+    return content

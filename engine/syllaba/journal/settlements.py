@@ -1,0 +1,64 @@
+"""How far each batch is undone. An undo counts only while it has not been undone itself."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import orjson
+
+from syllaba.course.difference import Part
+from syllaba.journal.batches import State
+from syllaba.journal.store import Store
+
+
+class Settlement(NamedTuple):
+    """What one undo did about one batch."""
+
+    batch: int
+    settled: list[Part]
+    left: list[Part]
+
+
+def record(store: Store, settlements: Iterable[Settlement], undo: int | None) -> None:
+    affected = set()
+    for batch, *parts in settlements:
+        packed = (orjson.dumps(each, default=tuple).decode() for each in parts)
+        store.run("INSERT INTO settlements VALUES (?, ?, ?, ?)", batch, undo, *packed)
+        store.run("UPDATE batches SET open = 0 WHERE number = ? AND kind = 'work'", batch)
+        affected.add(batch)
+    waiting = list(affected)
+    while waiting:
+        earlier = set(store.column("SELECT batch FROM settlements WHERE undo = ?", waiting.pop())) - affected
+        affected |= earlier
+        waiting += earlier
+    for batch, found in progress(store, affected).items():
+        store.run("UPDATE batches SET state = ? WHERE number = ?", found.state, batch)
+
+
+class Progress(NamedTuple):
+    settled: set[Part]
+    left: set[Part]
+    state: State | None
+
+
+def progress(store: Store, batches: set[int]) -> dict[int, Progress]:
+    rows = {}
+    waiting = list(batches)
+    while waiting:
+        if (batch := waiting.pop()) not in rows:
+            rows[batch] = store.rows("SELECT undo, settled, left FROM settlements WHERE batch = ?", batch)
+            waiting += [undo for undo, _, _ in rows[batch] if undo]
+    found: dict[int, Progress] = {}
+    # An undo is always newer than what it undid.
+    for batch in sorted(rows, reverse=True):
+        parts: set[Part] = set()
+        done: set[Part] = set()
+        tried = False
+        for undo, *packed in rows[batch]:
+            reverted, left = ({Part(*part) for part in orjson.loads(each)} for each in packed)
+            parts |= reverted | left
+            if undo is None or found[undo].state != "undone":
+                tried = True
+                done |= reverted - found[undo].settled if undo else reverted
+        state: State = "undone" if done >= parts else "partly" if done else "kept"
+        found[batch] = Progress(done, parts - done, state if tried else None)
+    return {batch: found[batch] for batch in batches}

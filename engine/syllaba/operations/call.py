@@ -1,0 +1,114 @@
+"""What a handler is given. The type says what it can do."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from syllaba.caller import Caller
+from syllaba.course.draft import Draft
+from syllaba.course.view import CourseView
+from syllaba.journal.batches import Batches, Kind, Origin
+from syllaba.journal.journal import Journal
+from syllaba.journal.past import Past
+from syllaba.journal.revision import Revision
+from syllaba.journal.settlements import Settlement
+from syllaba.operations import review
+from syllaba.operations.declare import Answer, Operation
+from syllaba.operations.seen import Seen
+
+Progress = Callable[[int, int | None, str], None]
+"""Told how much is done, of how much, and what is being done. It cancels the job by raising `Rejected`."""
+
+
+class Writing(Draft):
+    """A draft that knows who is editing it."""
+
+    def __init__(self, journal: Journal, caller: Caller) -> None:
+        super().__init__(journal.index, caller.section)
+        self.caller = caller
+
+
+@dataclass
+class Call:
+    """One operation under the lock."""
+
+    journal: Journal
+    caller: Caller
+    operation: Operation
+    connection: str
+    seen: Seen
+    wrote: bool = False
+
+    def write(self, edit: Callable[[Writing], Answer | None]) -> Answer:
+        draft = Writing(self.journal, self.caller)
+        answer = edit(draft) or {}
+        revision = Revision.of(self.journal.index, draft.edits)
+        review.check_scope(revision, self.caller.section)
+        review.check_draft(draft, revision)
+        if self.caller.connection:
+            self.seen.check(self.connection, revision, self.journal.past)
+        caused = review.caused_diagnostics(revision.course_before, draft, revision)
+        return self.commit(revision) | answer | {"diagnostics": [each.to_json() for each in caused]}
+
+    def commit(
+        self,
+        revision: Revision,
+        kind: Kind | None = None,
+        request: str | None = None,
+        settles: Sequence[Settlement] = (),
+    ) -> Answer:
+        """A revision that changes no file is no change."""
+        if not revision.files:
+            return {"change": None, "batch": None}
+        origin = Origin(
+            self.caller.author, self.operation.name, self.caller.chat, self.connection, kind, request
+        )
+        receipt = self.journal.commit(revision, origin, settles)
+        self.wrote = True
+        self.seen.wrote(self.connection, revision)
+        return receipt.to_json()
+
+
+class Reading:
+    """The course and its history, to be read only."""
+
+    def __init__(self, call: Call) -> None:
+        self._call = call
+        self.caller: Caller = call.caller
+        self.root: Path = call.journal.root
+        self.past: Past = call.journal.past
+        self.batches: Batches = call.journal.batches
+
+    @cached_property
+    def course(self) -> CourseView:
+        return CourseView(self._call.journal.index, self.caller.section)
+
+    def rows(self, query: str, *values: Any) -> list[Any]:
+        """The rows of a SELECT on the store."""
+        return self._call.journal.store.rows(f"SELECT * FROM ({query})", *values)
+
+    def showed(self, key: str, values: dict[str, Any]) -> None:
+        """Note that the caller has been shown these fields."""
+        if self.caller.connection:
+            self._call.seen.read(self._call.connection, key, values)
+
+
+@dataclass
+class Job:
+    """Long work outside the lock."""
+
+    caller: Caller
+    root: Path
+    progress: Progress
+    journal: Journal
+    under_lock: Callable[[Callable[[Call], Answer]], Answer]
+
+    def store_file(self, path: Path) -> str:
+        """Stream a file into the journal, for `draft.put_stored`."""
+        return self.journal.store_file(path)
+
+    def commit(self, edit: Callable[[Writing], Answer | None]) -> Answer:
+        """Edit the course as it is by now. `edit` runs again if a direct edit gets in the way."""
+        return self.under_lock(lambda call: call.write(edit))

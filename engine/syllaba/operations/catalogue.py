@@ -1,0 +1,141 @@
+"""Every operation, and which of them a caller may use."""
+
+import importlib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import ValidationError
+
+from syllaba import limits
+from syllaba.caller import ACT_AS_PERSON, Caller
+from syllaba.course import jsontext
+from syllaba.course.faults import did_you_mean, explain
+from syllaba.errors import Rejected
+from syllaba.operations.declare import DECLARED, Arguments, Operation
+
+# Agents see the tools in this order.
+_MODULES = (
+    "overview",
+    "read",
+    "search",
+    "schema",
+    "elements",
+    "write_file",
+    "apply",
+    "validate",
+    "history",
+    "diff",
+    "undo",
+    "import_files",
+    "turns",
+)
+
+
+def operations() -> dict[str, Operation]:
+    modules = [importlib.import_module(f"{__package__}.{module}").__name__ for module in _MODULES]
+    return {
+        each.name: each
+        for each in sorted(DECLARED.values(), key=lambda each: modules.index(each.handler.__module__))
+    }
+
+
+def _find(name: str) -> Operation | None:
+    """Import no more modules than it takes: a command pays for each."""
+    for module in sorted(_MODULES, key=lambda module: module != name.removeprefix("syllaba_")):
+        if name in DECLARED:
+            break
+        importlib.import_module(f"{__package__}.{module}")
+    return DECLARED.get(name)
+
+
+def _objection(operation: Operation, caller: Caller) -> Rejected | None:
+    name = operation.name
+    if caller.tools is not None and name not in caller.tools:
+        return Rejected("not-allowed", f"{name} is not among your tools.", "Use one of the listed tools.")
+    if caller.read_only and not operation.read_only:
+        return Rejected(
+            "read-only", f"{name} writes, and this access is read-only.", "Ask the author for write access."
+        )
+    if operation.person_only and caller.is_agent:
+        hint = f"Ask the author to run it. {ACT_AS_PERSON}"
+        return Rejected("person-only", f"{name} is a person's decision, and you are {caller.author}.", hint)
+    return None
+
+
+def unknown_tool(name: str, known: Iterable[str]) -> Rejected:
+    hint = did_you_mean(name if name.startswith("syllaba") else f"syllaba_{name}", known)
+    return Rejected(
+        "unknown-tool", f"There is no tool {name[:100]!r}.", f"{hint}`syllaba tools list` shows them all."
+    )
+
+
+def permitted(name: str, caller: Caller) -> Operation:
+    operation = _find(name)
+    if operation is None:
+        raise unknown_tool(name, (each.name for each in _offered(caller)))
+    if objection := _objection(operation, caller):
+        raise objection
+    return operation
+
+
+def check_size(arguments: object) -> None:
+    try:
+        if len(jsontext.checked_dump(arguments)) > limits.JSON_BYTES:
+            raise jsontext.too_large()
+    except jsontext.Unreadable as problem:
+        code = "limit" if problem.code == "limit" else "invalid-arguments"
+        raise Rejected(code, f"The call cannot be taken: {problem.reason}.", problem.fix) from None
+
+
+def parse_arguments(operation: Operation, arguments: object) -> Arguments:
+    known = operation.arguments.model_fields
+    if not isinstance(arguments, dict):
+        hint = f"Give an object with: {', '.join(known) or 'nothing in it'}."
+        raise Rejected("invalid-arguments", "The arguments are not a JSON object.", hint)
+    try:
+        return operation.arguments.model_validate(arguments)
+    except ValidationError as invalid:
+        error = min(invalid.errors(include_url=False), key=lambda error: error["type"] != "extra_forbidden")
+        fault = explain(error, ".".join(map(str, error["loc"])), "argument", known)
+        raise Rejected(
+            "unknown-argument" if fault.unknown else "invalid-arguments", fault.message, fault.fix
+        ) from None
+
+
+@dataclass(frozen=True, slots=True)
+class Definition:
+    """A tool as an agent sees it."""
+
+    name: str
+    description: str
+    input_schema: dict[str, Any]
+    read_only: bool
+    destructive: bool
+    is_job: bool
+
+
+def _offered(caller: Caller | None) -> list[Operation]:
+    listed = [each for each in operations().values() if each.listed]
+    if caller is None:
+        return listed
+    return [
+        each for each in listed if not _objection(each, caller) and not (each.outside_chats and caller.chat)
+    ]
+
+
+def definitions(caller: Caller | None = None) -> list[Definition]:
+    """The tools that a caller is offered; without one, all that are listed. This needs no course."""
+    from syllaba.operations.json_schema import plain_schema
+
+    return [
+        Definition(
+            each.name,
+            each.description,
+            plain_schema(each.arguments),
+            each.read_only,
+            each.destructive,
+            each.kind == "job",
+        )
+        for each in _offered(caller)
+    ]

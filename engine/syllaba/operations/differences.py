@@ -1,0 +1,98 @@
+"""Steps, as answers give them."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from syllaba.course import kinds, paths
+from syllaba.course.difference import DANGLING, EXISTS, FILE, ID, PLACE, Part, Place, Step, significant
+from syllaba.course.document import Element
+from syllaba.journal.blobs import LARGE, Blobs
+from syllaba.journal.versions import Version
+from syllaba.operations.declare import Answer
+
+_LONG = 4000
+_CONTEXT = 200
+_ASPECTS = {EXISTS: None, FILE: None, ID: "id", PLACE: "position"}
+
+
+def locate(part: Part, element: Element | None) -> Answer:
+    """Which element and field, or which file, a part is."""
+    field = _ASPECTS.get(part.aspect, part.aspect)
+    if part.aspect == FILE:
+        return {"element": None, "field": None, "file": part.key}
+    if element is None:
+        return {
+            "element": part.key.removeprefix(DANGLING),
+            "type": "screen",
+            "field": field,
+            "file": paths.COURSE_FILE,
+        }
+    screen = element.root.id if element.root.kind is kinds.SCREEN else None
+    return {
+        "element": element.address,
+        "type": element.kind.name,
+        "field": field,
+        "screen": screen,
+        "file": element.path,
+    }
+
+
+def describe_steps(
+    steps: Iterable[Step], blobs: Blobs, unstored: dict[str, bytes] | None = None
+) -> Iterator[Answer]:
+    """What came or went inside an element that came or went is shown as its content."""
+    steps = significant(list(steps))
+    whole = {step.part.key for step in steps if step.part.aspect == EXISTS}
+    for step in steps:
+        element, aspect = step.element, step.part.aspect
+        if aspect == EXISTS and element and element.parent and element.parent.key in whole:
+            continue
+        if aspect == FILE:
+            what = "changed" if step.before and step.after else "added" if step.after else "removed"
+            old, new = (_text(blobs, each, unstored or {}) for each in (step.before, step.after))
+        elif aspect == EXISTS:
+            what = "added" if step.after else "removed"
+            old, new = (each and each.to_json() for each in (step.old, step.new))
+        elif aspect == PLACE:
+            what, old, new = "moved", _place(step.part.key, step.before), _place(step.part.key, step.after)
+        elif aspect == ID:
+            what, at = "renamed", 0 if step.before.id != step.after.id else 2
+            old, new = step.before[at], step.after[at]
+        else:
+            what = "changed"
+            old, new = (each and each.data.get(aspect) for each in (step.old, step.new))
+        yield locate(step.part, element) | {"what": what} | _trimmed(old, new)
+
+
+def _place(key: str, place: Place | None) -> Answer | None:
+    if place is None:
+        return None
+    at = place.siblings.index(key)
+    return {"parent": place.address, "position": at + 1}
+
+
+def _text(blobs: Blobs, version: Version | None, unstored: dict[str, bytes]) -> Any:
+    if (
+        version is None
+        or not (version.hash in unstored or blobs.has(version.hash))
+        or blobs.file_size(version.hash) > LARGE
+    ):
+        return None
+    content = unstored[version.hash] if version.hash in unstored else blobs.get(version.hash)
+    try:
+        return None if b"\0" in content else content.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return None
+
+
+def _trimmed(old: Any, new: Any) -> Answer:
+    """Of two long texts, only the stretch that differs."""
+    if isinstance(old, str) and isinstance(new, str) and max(len(old), len(new)) > _LONG:
+        from rapidfuzz.distance import Postfix, Prefix
+
+        start = max(0, Prefix.similarity(old, new) - _CONTEXT)
+        end = max(0, Postfix.similarity(old[start:], new[start:]) - 2 * _CONTEXT)
+        old, new = (
+            "…" * bool(start) + text[start : len(text) - end] + "…" * bool(end) for text in (old, new)
+        )
+    return {"before": old, "after": new}

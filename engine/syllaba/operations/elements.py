@@ -1,0 +1,107 @@
+"""The five edits that serve every type of element."""
+
+from typing import Any
+
+from pydantic import Field
+
+from syllaba.course import paths
+from syllaba.course.document import Element
+from syllaba.course.draft import Draft
+from syllaba.course.faults import did_you_mean
+from syllaba.errors import Rejected
+from syllaba.operations.declare import Answer, Arguments, writes
+from syllaba.operations.seen import stale
+
+
+class Placed(Arguments):
+    after: str | None = Field(
+        None, description="The sibling to follow. With neither this nor before, it goes last."
+    )
+    before: str | None = Field(None, description="The sibling to precede.")
+
+
+class Add(Placed):
+    parent: str = Field(
+        description='"course" for a section; else the id of the section, screen or choice to add to.'
+    )
+    element: dict[str, Any] = Field(description="Its type and fields, as syllaba_schema shows them.")
+
+
+@writes("syllaba_add")
+def add(draft: Draft, request: Add) -> Answer:
+    """Add a section, screen, block (text, image, choice) or option. A section may carry whole screens and a
+    screen its blocks, so one call can write a lesson. Ids are made when absent. Text is Markdown."""
+    element = draft.add(request.parent, request.element, request.after, request.before)
+    roots = (element, *filter(None, map(draft.screen, element.listed)))
+    inside = [each.address for root in roots for each in root.walk() if each is not element]
+    return {"id": element.address} | ({"holds": inside} if inside else {})
+
+
+class Update(Arguments):
+    id: str
+    set: dict[str, Any] = Field(min_length=1, description="Each field's new value; null clears it.")
+    expect: dict[str, Any] | None = Field(None, description="Each field's value as you last read it.")
+
+
+@writes("syllaba_update", destructive=True)
+def update(draft: Draft, request: Update) -> None:
+    """Edit an element: set some fields and leave the others. With expect, the call is rejected if someone
+    has changed those fields meanwhile."""
+    element = draft.get(request.id)
+    _check_expected(element, request.expect or {})
+    draft.update(element, request.set)
+
+
+def _check_expected(element: Element, expected: dict[str, Any]) -> None:
+    data, kind = element.to_json(), element.kind
+    known = data.keys() | (kind.model.model_fields if kind.model else ())
+    for name in expected.keys() - known:
+        hint = f"{did_you_mean(name, known)}The fields are: {', '.join(sorted(known))}."
+        raise Rejected("unknown-field", f"There is no field {name[:100]!r} to expect.", hint)
+    current = {
+        name: data.get(name)
+        for name, value in expected.items()
+        if value != data.get(name) and (name in data or value != kind.default(name))
+    }
+    if current:
+        raise stale(f"{', '.join(current)} of {element.address!r}", current, "is no longer what you expected")
+
+
+class Move(Placed):
+    id: str
+    parent: str | None = Field(None, description="The new parent; not needed with after or before.")
+
+
+@writes("syllaba_move")
+def move(draft: Draft, request: Move) -> None:
+    """Move or reorder a section, screen, block or option, keeping its id and every reference to it."""
+    draft.move(draft.get(request.id), request.parent, request.after, request.before)
+
+
+class Remove(Arguments):
+    id: str
+
+
+@writes("syllaba_remove", destructive=True)
+def remove(draft: Draft, request: Remove) -> None:
+    """Delete an element with all that it holds. It is rejected while something else links to it."""
+    listed = (
+        list(filter(draft.shows, draft.sections_listing(request.id))) if not draft.find(request.id) else []
+    )
+    if listed and draft.is_free(paths.screen_path(request.id)):
+        draft.unlist(request.id)
+    else:
+        draft.remove(draft.get(request.id))
+
+
+class Rename(Arguments):
+    id: str
+    to: str = Field(description="The new id: lower-case letters, digits and hyphens.")
+
+
+@writes("syllaba_rename")
+def rename(draft: Draft, request: Rename) -> Answer:
+    """Change an element's id; every reference follows. To change a title, use syllaba_update."""
+    element = draft.get(request.id)
+    draft.rename(element, request.to)
+    return {"id": element.address}

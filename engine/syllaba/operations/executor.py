@@ -1,0 +1,93 @@
+"""The one way to run an operation: it validates, checks the caller, locks and journals."""
+
+import os
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from syllaba.caller import Caller
+from syllaba.errors import Rejected
+from syllaba.journal.journal import Journal
+from syllaba.journal.past import Past
+from syllaba.journal.replacement import Interrupted
+from syllaba.journal.revision import Revision
+from syllaba.journal.store import explaining_failures
+from syllaba.operations import catalogue
+from syllaba.operations.call import Call, Job, Progress, Reading
+from syllaba.operations.declare import Answer, Arguments, Operation
+from syllaba.operations.results import fitted
+from syllaba.operations.seen import Seen
+
+_CONTENDED = 2.0
+"""How long to keep trying while someone keeps saving a file that the change needs."""
+
+
+def _annotate(past: Past, revision: Revision) -> object:
+    from syllaba.undo.wiped import wiped_work
+
+    return wiped_work(past, revision)
+
+
+class Executor:
+    def __init__(self, root: Path, *, watch: bool) -> None:
+        self.journal = Journal(root, _annotate, watch=watch)
+        self._connection = os.urandom(6).hex()
+        self._seen = Seen()
+
+    def run(
+        self, name: str, arguments: object, caller: Caller, progress: Progress | None, *, whole: bool
+    ) -> Answer:
+        operation = catalogue.permitted(name, caller)
+        catalogue.check_size(arguments)
+        request = catalogue.parse_arguments(operation, arguments)
+        if not operation.read_only:
+            self.journal.check_writable()
+
+        def finished(answer: Answer | None) -> Answer:
+            return fitted({"ok": True} | (answer or {}), getattr(request, "offset", 0), whole=whole)
+
+        def under_lock(work: Callable[[Call], Answer]) -> Answer:
+            return self._under_lock(operation, caller, work)
+
+        if operation.kind != "job":
+            return under_lock(lambda call: finished(_handle(call, request)))
+        job = Job(caller, self.journal.root, progress or (lambda *_: None), self.journal, under_lock)
+        with explaining_failures():
+            return finished(operation.handler(job, request))
+
+    def _under_lock(self, operation: Operation, caller: Caller, work: Callable[[Call], Answer]) -> Answer:
+        journal = self.journal
+        deadline, trust_watcher = None, journal.is_watching
+        with journal.holding_lock(f"{caller.author} running {operation.name}"):
+            while True:
+                journal.catch_up()
+                call = Call(journal, caller, operation, caller.connection or self._connection, self._seen)
+                try:
+                    answer = work(call)
+                except Interrupted as saved:
+                    deadline = deadline or time.monotonic() + _CONTENDED
+                    if time.monotonic() > deadline:
+                        message = f"Another program keeps writing {saved.path}, or holds it open."
+                        raise Rejected(
+                            "file-in-use", message, "Let it finish or close it, and try again."
+                        ) from None
+                    journal.suspect(frozenset([saved.path]))
+                    time.sleep(0.002)
+                except Rejected as rejection:
+                    if rejection.code != "unknown-id" or not trust_watcher:
+                        raise
+                    trust_watcher = False
+                    journal.suspect()
+                else:
+                    if caller.chat and caller.is_agent and operation.listed:
+                        from syllaba.chats.detours import record_detours
+
+                        record_detours(journal, caller, operation.name, call.wrote)
+                    return answer
+
+
+def _handle(call: Call, request: Arguments) -> Answer | None:
+    handler = call.operation.handler
+    if call.operation.kind == "write":
+        return call.write(lambda draft: handler(draft, request))
+    return handler(Reading(call) if call.operation.kind == "read" else call, request)

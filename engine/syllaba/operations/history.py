@@ -1,0 +1,108 @@
+"""The batches, newest first."""
+
+from typing import Any
+
+import orjson
+from pydantic import Field
+
+from syllaba.course import ids, kinds, paths
+from syllaba.errors import Rejected
+from syllaba.journal.batches import Batch, batch_id
+from syllaba.operations.call import Reading
+from syllaba.operations.declare import Answer, Paged, reads
+from syllaba.operations.moments import moment, stamp
+
+_FILES_SHOWN = 5
+
+
+class History(Paged):
+    author: str | None = Field(None, description="An author, or agent, human or external for all such.")
+    chat: str | None = None
+    element: str | None = Field(None, description="Only batches that changed this id or path.")
+    since: str | None = Field(None, description="A date or time: 2027-01-31, 14:30, 2h.")
+    until: str | None = None
+    limit: int = Field(20, ge=1, le=10**9)
+
+
+@reads("syllaba_history")
+def history(reading: Reading, request: History) -> Answer:
+    """List the batches of changes, newest first: who made each, for which request, and whether it is undone."""
+    conditions = _conditions(reading, request)
+    where = " AND ".join(condition for condition, _ in conditions) or "1"
+    values = [value for _, own in conditions for value in own]
+    batches = reading.batches.where(where, *values, limit=request.limit + 1, offset=request.offset)
+    more = {"next_offset": request.offset + request.limit} if len(batches) > request.limit else {}
+    return {"batches": (describe(reading, batch) for batch in batches[: request.limit])} | more
+
+
+def _conditions(reading: Reading, request: History) -> list[tuple[str, tuple[Any, ...]]]:
+    found: list[tuple[str, tuple[Any, ...]]] = []
+    if (author := request.author) is not None:
+        found.append(("? IN (author, substr(author, 1, 5), substr(author, 7))", (author.rstrip(":"),)))
+    if request.chat is not None:
+        found.append(("chat = ?", (request.chat,)))
+    if request.since is not None:
+        found.append(("last_at >= ?", (moment(request.since),)))
+    if request.until is not None:
+        found.append(("at < ?", (moment(request.until, end_of_day=True),)))
+    if request.element not in (None, ids.COURSE):
+        found.append(_touching(reading, str(request.element)))
+    if reading.caller.section is not None:
+        found.append(("author = ? AND chat IS ?", (reading.caller.author, reading.caller.chat)))
+    return [(f"({condition})", values) for condition, values in found]
+
+
+def _touching(reading: Reading, name: str) -> tuple[str, tuple[Any, ...]]:
+    course = reading.course
+    elements = list(filter(course.shows, course.find(name)))
+    roots = [*elements, *filter(None, (course.screen(id) for each in elements for id in each.listed))]
+    keys = [each.key for root in roots for each in root.walk()] or reading.past.former_keys(name)
+    files = [each.file for each in roots if each.kind is kinds.SCREEN] or [paths.inside(name)]
+    changes = (
+        "SELECT change FROM json_each(?) AS k JOIN edits"
+        " ON edits.key = k.value OR edits.key > k.value || '/' AND edits.key < k.value || '0'"
+        " UNION SELECT change FROM json_each(?) AS f JOIN versions"
+        " ON versions.path = f.value OR versions.path > f.value || '/' AND versions.path < f.value || '0'"
+    )
+    values = (orjson.dumps(keys).decode(), orjson.dumps(files).decode())
+    if not (keys or course.file_hash(files[0]) or reading.rows(f"{changes} LIMIT 1", *values)):
+        course.get(name)
+    return f"number IN (SELECT batch FROM changes WHERE id IN ({changes}))", values
+
+
+def describe(reading: Reading, batch: Batch) -> Answer:
+    sql = "SELECT DISTINCT path FROM changes JOIN versions ON change = id WHERE batch = ? LIMIT ?"
+    files = [path for (path,) in reading.rows(sql, batch.number, _FILES_SHOWN + 1)]
+    entry: Answer = {
+        "id": batch.id,
+        "kind": batch.kind,
+        "author": batch.author,
+        "request": batch.request,
+        "chat": batch.chat,
+        "at": stamp(batch.at),
+        "changes": batch.changes,
+        "undone": batch.state == "undone",
+        "partly_undone": batch.state == "partly",
+        "files": files[:_FILES_SHOWN],
+    }
+    if len(files) > _FILES_SHOWN:
+        entry["more_files"] = True
+    if batch.kind in ("undo", "redo"):
+        entry["undid"] = [
+            batch_id(n) for (n,) in reading.rows("SELECT batch FROM settlements WHERE undo = ?", batch.number)
+        ]
+    if batch.kind == "turn":
+        sql = "SELECT tool, target, need, detour FROM refusals WHERE turn = ? ORDER BY id"
+        names = ("tool", "target", "need", "detour")
+        entry["refusals"] = [dict(zip(names, row, strict=True)) for row in reading.rows(sql, batch.number)]
+    if batch.notes:
+        entry["wiped"] = orjson.loads(batch.notes)
+    return entry
+
+
+def visible_batch(reading: Reading, id: str | int) -> Batch:
+    """A caller who is limited to a section sees only their own batches."""
+    batch, caller = reading.batches.get(id), reading.caller
+    if caller.section is not None and (batch.author, batch.chat) != (caller.author, caller.chat):
+        raise Rejected("out-of-scope", f"{batch.id} is not your work.", "syllaba_history lists your batches.")
+    return batch

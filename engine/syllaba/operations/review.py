@@ -1,0 +1,95 @@
+"""Judges a finished draft by its difference, so that no operation can forget a rule."""
+
+from syllaba import limits
+from syllaba.course import kinds, validation
+from syllaba.course.diagnostics import Diagnostic
+from syllaba.course.difference import EXISTS, FILE, PLACE, Step
+from syllaba.course.draft import Draft
+from syllaba.course.view import CourseView
+from syllaba.errors import Rejected
+from syllaba.journal.revision import Revision
+
+
+def check_scope(revision: Revision, section: str | None) -> None:
+    if section is None:
+        return
+    course = CourseView(revision.course_before.source, section)
+    scope = course.scope.key if course.scope else None
+    entering = {
+        step.part.key
+        for step in revision.steps
+        if step.part.aspect == PLACE and step.after and step.after.parent == scope
+    }
+
+    def is_inside(step: Step) -> bool:
+        key, aspect = step.part
+        if aspect == FILE:
+            return step.before is None and key.startswith(("media/", "sources/"))
+        if key == scope:
+            return step.part.is_field
+        if aspect == PLACE and not (step.element and step.element.parent):
+            return all(place.parent == scope for place in (step.before, step.after) if place) and bool(
+                step.before or not course.by_key(key)
+            )
+        roots = [(each.root.key, course.by_key(each.root.key)) for each in (step.old, step.new) if each]
+        return all(course.shows(root) if root else key in entering for key, root in roots)
+
+    relinked = (each.root for each in revision.old.values() if each and each.root.kind is kinds.SCREEN)
+    if not (all(map(is_inside, revision.steps)) and all(map(course.shows, relinked))):
+        message = f"That would change something outside the section {section!r}."
+        raise Rejected(
+            "out-of-scope", message, "Keep to that section, or ask the author to make this change."
+        )
+
+
+def check_draft(draft: Draft, revision: Revision) -> None:
+    """Reject the removal of what is still referred to, and growth past the limit."""
+    screens = [
+        step
+        for step in revision.steps
+        if step.part.aspect == EXISTS and step.element and step.element.kind is kinds.SCREEN
+    ]
+    if (
+        any(step.after for step in screens)
+        and sum(len(each.listed) for each in draft.sections()) > limits.SCREENS
+    ):
+        raise Rejected(
+            "limit", f"A course holds at most {limits.SCREENS:,} screens.", "Split it into several courses."
+        )
+    gone = [f"screen:{step.old.id}" for step in screens if step.old and draft.screen_key(step.old.id) is None]
+    gone += [
+        f"file:{path}"
+        for path, digest in draft.edits.files.items()
+        if digest is None and path in revision.files
+    ]
+    for target in gone:
+        users = [each.address if draft.shows(each) else "another section" for each in draft.referrers(target)]
+        users += [
+            path if draft.shows_file(path) else "another section"
+            for path in draft.source.referring_files(target)
+            if path in draft.unreadable
+        ]
+        if users:
+            named = ", ".join(list(dict.fromkeys(users))[:10])
+            message = f"{target.partition(':')[2]!r} is still referred to by {named}."
+            raise Rejected(
+                "still-referred-to",
+                message,
+                "Change or remove those references first, or in the same syllaba_apply.",
+            )
+
+
+def caused_diagnostics(before: CourseView, after: CourseView, revision: Revision) -> list[Diagnostic]:
+    """The diagnostics that the changed elements have now and did not have."""
+    keys = {step.part.key: None for step in revision.steps if step.part.aspect != FILE}
+    keys |= {step.old.owner.key: None for step in revision.steps if step.old and step.old.kind.local}
+    found = list(validation.check(after, filter(None, map(after.by_key, keys))))
+    if not found:
+        return []
+    earlier = (before.by_key(each.element.owner.key) for each in found if each.element)
+    known = {each.identity for each in validation.check(before, filter(None, earlier))}
+    return [
+        each
+        for each in found
+        if each.identity not in known and (not each.element or after.shows(each.element))
+    ]

@@ -1,0 +1,77 @@
+"""Finds words in the course."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from pydantic import Field
+
+from syllaba.course import paths
+from syllaba.course.document import Element
+from syllaba.course.view import CourseView
+from syllaba.operations.call import Reading
+from syllaba.operations.declare import Answer, Paged, reads
+from syllaba.operations.results import excerpt
+
+_CODE = ("theme/", "components/", "objects/")
+
+
+class Search(Paged):
+    query: str = Field(
+        min_length=1,
+        max_length=1000,
+        pattern=r"\S",
+        description="Words that must all occur, in any letter case.",
+    )
+
+
+@reads("syllaba_search")
+def search(reading: Reading, request: Search) -> Answer:
+    """Find the elements whose text or id holds some words, and such lines in theme and component files."""
+    return {"matches": request.page(_matches(reading.course, _folded(request.query).split()))}
+
+
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold().replace("’", "'")
+
+
+def _matches(course: CourseView, words: list[str]) -> Iterator[Answer]:
+    plain = [word for word in words if word.isalnum()]
+    for path in course.document_paths():
+        # Most files can be passed over unparsed, unless escapes may hide the words.
+        raw = _folded(course.text_of(path))
+        if "\\u" in raw or all(word in raw for word in plain):
+            yield from filter(None, (_match(element, words) for element in course.elements_in(path)))
+    for path in course.source.paths():
+        if path.startswith(_CODE) and course.shows_file(path) and b"\0" not in course.source.content(path):
+            for number, line in enumerate(course.text_of(path).split("\n"), 1):
+                if all(word in _folded(line) for word in words):
+                    yield {"file": path, "line": number, "excerpt": _around(line, words)}
+
+
+def _match(element: Element, words: list[str]) -> Answer | None:
+    texts = {
+        name: value for name, value in (element.fields | {"id": element.id}).items() if isinstance(value, str)
+    }
+    found = {
+        name: {word for word in words if word in folded}
+        for name in texts
+        for folded in [_folded(texts[name])]
+    }
+    if set().union(*found.values()) < set(words):
+        return None
+    field = max(found, key=lambda name: len(found[name]))
+    screen = element.root.id if element.path != paths.COURSE_FILE else None
+    return {
+        "id": element.address,
+        "type": element.kind.name,
+        "screen": screen,
+        "field": field,
+        "excerpt": _around(texts[field], words),
+    }
+
+
+def _around(text: str, words: list[str]) -> str:
+    first = re.search("|".join(map(re.escape, words)), text, re.IGNORECASE)
+    start = max(0, first.start() - 60) if first else 0
+    return "…" * bool(start) + excerpt(text[start:], 180)

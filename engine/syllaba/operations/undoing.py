@@ -1,0 +1,220 @@
+"""Carries out an undo for a caller: who may, what is recorded, and what the answer says."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from syllaba.caller import ACT_AS_PERSON, Caller
+from syllaba.course import paths
+from syllaba.course.difference import EXISTS, FILE, Part, Step, significant
+from syllaba.course.view import CourseView
+from syllaba.errors import Rejected
+from syllaba.journal import settlements
+from syllaba.journal.batches import Batch, Kind, batch_id
+from syllaba.journal.past import Change, Run
+from syllaba.journal.settlements import Settlement
+from syllaba.operations import review
+from syllaba.operations.call import Call, Reading
+from syllaba.operations.declare import Answer
+from syllaba.operations.differences import describe_steps, locate
+from syllaba.operations.history import describe
+from syllaba.undo.attempt import Kept
+from syllaba.undo.reversal import Reversal, reverse
+from syllaba.undo.selection import parts_within
+from syllaba.undo.trails import Layer, Trails
+
+
+def own_batches(caller: Caller) -> tuple[str, tuple[object, ...]]:
+    """The condition for batches that a caller's undo may pick unasked."""
+    return (
+        ("author = ? AND chat IS ?", (caller.author, caller.chat))
+        if caller.is_agent or caller.section
+        else ("1", ())
+    )
+
+
+@dataclass
+class Undoing:
+    call: Call
+    only: list[str]
+    leave: list[str]
+    dry_run: bool
+    _plans: dict[tuple[int, ...], Reversal] = field(default_factory=dict)
+
+    def has_work(self, batch: Batch) -> bool:
+        try:
+            reversal = self._plan([batch])
+        except Rejected as rejection:
+            if rejection.code != "not-in-batch":
+                raise
+            return False
+        return bool(reversal.revision.files or (batch.state is None and reversal.trails.units()))
+
+    def batches(self, batches: list[Batch]) -> Answer:
+        batches = self._permitted(batches)
+        reversal = self._plan(batches)
+        runs = [layer.run for layer in reversal.trails.layers]
+        kind: Kind = "redo" if all(each.kind == "undo" for each in batches) else "undo"
+        return self.carry_out(reversal, kind, batches, self._settlements(reversal, batches, runs))
+
+    def since(self, condition: str, values: tuple[object, ...], through: int | None) -> Answer:
+        journal = self.call.journal
+        through = journal.batches.head() if through is None else min(through, journal.batches.head())
+        changes = journal.past.changes(f"{condition} AND id <= ?", *values, through)
+        numbers = {change.batch for change in changes}
+        batches = self._permitted([journal.batches.get(number) for number in numbers])
+        reversal = self.reverse([Layer(run) for run in reversed(journal.past.runs(changes))])
+        taken = {change.id for change in changes}
+        # A batch that began earlier keeps the parts that it changed before then.
+        earlier = journal.past.runs(
+            [each for each in journal.past.changes_of(numbers) if each.id not in taken], numbers
+        )
+        settles = self._settlements(reversal, batches, journal.past.runs(changes, numbers), earlier)
+        return self.carry_out(reversal, "undo", batches, settles) | {"through": through}
+
+    def again(self, batches: list[Batch]) -> Answer:
+        """Do the batches' work again, over whatever has taken it back."""
+        journal, batches = self.call.journal, self._permitted(batches)
+        undos = journal.batches.where(
+            "kind = 'undo' AND state IS NOT 'undone' AND number IN (SELECT undo FROM settlements"
+            " GROUP BY undo"
+            f" HAVING min(batch IN ({', '.join(str(each.number) for each in batches)})))"
+        )
+        if undos:
+            return self.batches(undos)
+        runs = journal.past.runs(journal.past.changes_of(each.number for each in batches))
+        reversal = self.reverse([Layer(run, inverted=True) for run in runs])
+        return self.carry_out(
+            reversal, "edit", batches, request=f"redo {' '.join(each.id for each in batches)}"
+        )
+
+    def _permitted(self, batches: list[Batch]) -> list[Batch]:
+        caller = self.call.caller
+        for batch in batches if caller.is_agent or caller.section else ():
+            if batch.author != caller.author or (caller.chat and batch.chat not in (None, caller.chat)):
+                message = (
+                    f"{batch.id} is not the work of {caller.author} here, and an agent may undo only its own."
+                )
+                raise Rejected("not-your-work", message, f"Ask the author to undo it. {ACT_AS_PERSON}")
+        return sorted(set(batches), key=lambda each: each.number, reverse=True)
+
+    def _plan(self, batches: list[Batch]) -> Reversal:
+        journal, numbers = self.call.journal, tuple(each.number for each in batches)
+        if numbers not in self._plans:
+            progress = settlements.progress(journal.store, set(numbers))
+            changes = journal.past.changes_of(
+                number for number in numbers if progress[number].state != "undone"
+            )
+            runs = journal.past.runs(changes, numbers)
+            self._plans[numbers] = self.reverse(
+                [Layer(run, progress[min(run.batches)].settled) for run in reversed(runs)]
+            )
+        return self._plans[numbers]
+
+    def reverse(self, layers: list[Layer]) -> Reversal:
+        journal, trails = self.call.journal, Trails.along(layers)
+        course = CourseView(journal.index)
+        selected = parts_within(course, trails, self.only) if self.only and trails.of else None
+        folders = [paths.inside(each) for each in self.leave]
+        for folder in folders:
+            if not any(paths.is_under(path, folder) for path in (*trails.files, *journal.index.paths())):
+                raise Rejected(
+                    "unknown-path",
+                    f"The course has no file {folder!r} to leave.",
+                    "Give its path from the course's folder.",
+                )
+        leave = (lambda path: any(paths.is_under(path, folder) for folder in folders)) if folders else None
+        return reverse(journal, trails, selected, leave)
+
+    def _settlements(
+        self, reversal: Reversal, batches: list[Batch], runs: list[Run], earlier: Sequence[Run] = ()
+    ) -> list[Settlement]:
+        progress = settlements.progress(self.call.journal.store, {each.number for each in batches})
+        parts = {number: set(each.left) for number, each in progress.items()}
+        untried: dict[int, set[Part]] = {number: set() for number in parts}
+        for found, among in ((parts, runs), (untried, earlier)):
+            for run in among:
+                found[min(run.batches)].update(step.part for step in significant(run.steps))
+        staying = reversal.kept.keys() | reversal.unselected
+        left = {
+            n: untried[n] | {part for part in parts[n] if reversal.trails.unit(part) in staying}
+            for n in parts
+        }
+        return [
+            Settlement(n, sorted(parts[n] - left[n] - progress[n].settled), sorted(left[n]))
+            for n in parts
+            if runs or progress[n].state != "undone"
+        ]
+
+    def carry_out(
+        self,
+        reversal: Reversal,
+        kind: Kind,
+        batches: list[Batch],
+        settles: Sequence[Settlement] = (),
+        request: str | None = None,
+    ) -> Answer:
+        journal, revision = self.call.journal, reversal.revision
+        review.check_scope(revision, self.call.caller.section)
+        answer: Answer = {
+            "undid": [each.id for each in batches],
+            "batches": [describe(Reading(self.call), each) for each in batches[:10]],
+            "reverted": list(describe_steps(self._shown(reversal), journal.blobs, revision.contents)),
+            "kept": list(self._kept(reversal)),
+            "files": sorted(revision.files),
+        }
+        if self.dry_run:
+            return answer | {"dry_run": True}
+        if not revision.files:
+            with journal.store.transaction():
+                settlements.record(journal.store, settles, None)
+        return answer | self.call.commit(revision, kind, request, settles)
+
+    @staticmethod
+    def _shown(reversal: Reversal) -> list[Step]:
+        """The steps, and the files whose only change is in their layout or readability."""
+        revision = reversal.revision
+        relaid = (
+            path
+            for path in revision.files
+            if paths.is_document(path) and Part(path, FILE) in reversal.trails.of
+        )
+        return [
+            *revision.steps,
+            *(Step(Part(path, FILE), *revision.files[path], None, None) for path in relaid),
+        ]
+
+    def _kept(self, reversal: Reversal) -> Iterator[Answer]:
+        course = CourseView(self.call.journal.index, self.call.caller.section)
+        for part, kept in reversal.kept.items():
+            trail = reversal.trails.of[part]
+            present = course.by_key(part.key)
+            if kept.listed and not (present and not course.shows(present)):
+                later = self._later_change(reversal, part, kept)
+                reason = (
+                    kept.reason
+                    if course.scope is None or kept.code != "referred-to"
+                    else "something refers to it"
+                )
+                yield locate(part, present or trail.steps[0].element) | {
+                    "code": kept.code,
+                    "reason": reason,
+                    "author": later and later.author,
+                    "batch": later and batch_id(later.batch),
+                }
+
+    def _later_change(self, reversal: Reversal, part: Part, kept: Kept) -> Change | None:
+        past, run = self.call.journal.past, reversal.trails.of[part].oldest.run
+        own = {number for layer in reversal.trails.layers for number in layer.run.batches}
+        causes = [kept.because or part]
+        # What stays for the sake of something else that stays has the same author.
+        while (
+            (inner := reversal.kept.get(causes[-1]) or reversal.kept.get(Part(causes[-1].key, EXISTS)))
+            and inner.because
+            and inner.because not in causes
+        ):
+            causes.append(inner.because)
+        for cause in (*causes, part):
+            for change in (*past.edits(cause, run.first, 100), past.last_edit(cause.key, run.first)):
+                if change and change.batch not in own:
+                    return change
+        return None

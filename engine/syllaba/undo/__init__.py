@@ -1,0 +1,1 @@
+"""Undo: takes back some changes from the course as it is now, by element key and field."""

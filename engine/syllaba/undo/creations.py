@@ -1,0 +1,144 @@
+"""Takes back what the changes created, except what later work has edited or depends on."""
+
+from collections.abc import Iterator
+
+from syllaba.course import kinds
+from syllaba.course.difference import EXISTS, FILE, ID, PLACE, Name, Part, linked_keys, unkeyed
+from syllaba.course.document import Element
+from syllaba.course.fields import Role
+from syllaba.course.references import references
+from syllaba.undo.attempt import Attempt, Kept
+from syllaba.undo.content import same
+from syllaba.undo.sketch import Sketch
+from syllaba.undo.structure import Order
+
+
+def targets(sketch: Sketch, element: Element) -> Iterator[tuple[Part, str]]:
+    """What an element will refer to after the undo, each with the field that does."""
+    roles = element.kind.roles
+    for name in (*roles[Role.MARKDOWN], *roles[Role.FILE]):
+        value = sketch.value(element, name)
+        yield from ((Part(key, EXISTS), name) for key in linked_keys(value))
+        plain = Element(element.kind, {name: unkeyed(value, lambda key: "x")})
+        yield from ((Part(found.name, FILE), name) for found in references(plain) if found.kind == "file")
+
+
+class Creations:
+    def __init__(self, attempt: Attempt, order: Order) -> None:
+        self._attempt = attempt
+        self._sketch = attempt.sketch
+        self._order = order
+        self._waiting: list[tuple[Part, Kept, bool]] = []
+
+    def remove(self) -> None:
+        attempt, sketch = self._attempt, self._sketch
+        for part, _ in attempt.with_aspect(EXISTS):
+            if part.key in attempt.trails.born and (element := sketch.now.by_key(part.key)):
+                sketch.removed[part.key] = element
+        for key, element in sketch.removed.items():
+            if cause := self._later_edit(element):
+                self._waiting.append(
+                    (Part(key, EXISTS), Kept("edited-later", "it was edited later", cause), True)
+                )
+            for slot in (*element.children, *filter(None, [element.kind.listing])):
+                for child in sketch.children((key, slot)):
+                    if child not in sketch.removed:
+                        self._hold(key, Part(child, EXISTS))
+            owner = element.owner.key
+            if (
+                owner not in sketch.removed
+                and owner in attempt.trails.born
+                and Part(owner, EXISTS) in attempt.kept
+            ):
+                self._waiting.append(
+                    (Part(key, EXISTS), attempt.kept[Part(owner, EXISTS)]._replace(listed=False), True)
+                )
+        self._find_referrers()
+        self._spare()
+        # A screen that was listed before it existed stays listed.
+        sketch.take_out({key: None for key in sketch.removed if Part(key, PLACE) in attempt.trails.of})
+
+    def _later_edit(self, element: Element) -> Part | None:
+        attempt, sketch, key = self._attempt, self._sketch, element.key
+        born = attempt.trails.born[key]
+        if isinstance(name := born[ID], Name) and sketch.name(element).id != name.id:
+            return Part(key, ID)
+        for field in (element.fields | born).keys() - {ID}:
+            if not same(attempt, sketch.value(element, field), born.get(field)):
+                return Part(key, field)
+        made = attempt.trails.of[Part(key, EXISTS)].oldest
+        if placed := attempt.trails.of.get(Part(key, PLACE)):
+            step = placed.steps[0]
+            if step.before or not self._order.stands(key, step.after, placed.newest):
+                return Part(key, PLACE)
+        elif sketch.holder(key) and key in self._order.suspects(made):
+            return Part(key, PLACE)
+        for option in made.after.elements[key].walk()[1:] if element.kind.group == "block" else ():
+            trail = attempt.trails.of.get(Part(option.key, EXISTS))
+            if option.kind.local and trail and trail.steps[0].after and not sketch.element(option.key):
+                return Part(option.key, EXISTS)
+        return None
+
+    def _hold(self, key: str, cause: Part | None) -> None:
+        self._waiting.append(
+            (Part(key, EXISTS), Kept("holds-kept", "it holds something that stays", cause), False)
+        )
+
+    def _find_referrers(self) -> None:
+        sketch = self._sketch
+        names = [f"screen:{each.id}" for each in sketch.removed.values() if each.kind is kinds.SCREEN]
+        names += [f"file:{path}" for path, digest in sketch.edits.files.items() if digest is None]
+        files = {path for name in names for path in sketch.now.source.referring_files(name)}
+        elements = {each for path in files for each in sketch.now.elements_in(path)}
+        if names:
+            elements.update(filter(None, (sketch.element(part.key) for part in sketch.values)))
+        for element in elements:
+            if element.key not in sketch.removed:
+                self._spare_targets(element, whole=True)
+
+    def _spare_targets(self, element: Element, *, whole: bool) -> None:
+        for target, field in targets(self._sketch, element):
+            if self._is_going(target) and not self._referred_before(element, target):
+                kept = Kept("referred-to", f"{element.address!r} refers to it", Part(element.key, field))
+                self._waiting.append((target, kept, whole))
+
+    def _is_going(self, part: Part) -> bool:
+        if part.aspect == FILE:
+            return self._sketch.edits.files.get(part.key, "") is None
+        return part.key in self._sketch.removed
+
+    def _referred_before(self, element: Element, target: Part) -> bool:
+        """A reference that was broken until the target was made is broken again: it is no later work."""
+        past, layer = self._sketch.past, self._attempt.trails.of[target].oldest
+        if element.key in self._sketch.restored:
+            then = layer.before.elements.get(element.key)
+        else:
+            document = past.load(element.path, past.version_before(element.path, layer.began))
+            then = (
+                next((each for each in document.root.walk() if each.key == element.key), None)
+                if document
+                else None
+            )
+        name = target.key if target.aspect == FILE else self._sketch.id_of(target.key)
+        return then is not None and any(found.name == name for found in references(then))
+
+    def _spare(self) -> None:
+        """`whole` keeps an element with its content; otherwise only its options stay with it."""
+        sketch = self._sketch
+        # Those that are kept whole go first, so that none is first kept as a bare parent.
+        self._waiting.sort(key=lambda each: not each[2])
+        for part, kept, whole in self._waiting:
+            if not self._is_going(part):
+                continue
+            self._attempt.kept[part] = kept
+            if part.aspect == FILE:
+                del sketch.edits.files[part.key]
+                continue
+            element = sketch.removed.pop(part.key)
+            if holder := sketch.holder(part.key):
+                self._hold(holder[0], kept.because)
+            for child in (
+                each for slot in element.children.values() for each in slot if whole or each.kind.local
+            ):
+                self._waiting.append((Part(child.key, EXISTS), kept._replace(listed=False), whole))
+            self._spare_targets(element, whole=False)

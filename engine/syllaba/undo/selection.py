@@ -1,0 +1,60 @@
+"""Picks the parts that belong to some elements or files."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from syllaba.course import ids, kinds, paths
+from syllaba.course.difference import FILE, PLACE, Part
+from syllaba.course.document import Element
+from syllaba.course.view import CourseView
+from syllaba.errors import Rejected
+from syllaba.undo.trails import Trails
+
+
+def parts_within(course: CourseView, trails: Trails, names: Sequence[str]) -> Callable[[Part], bool]:
+    """Each name is an id or a path, as it is now or as it was during the changes."""
+    homes = {part: set(_homes(course, trails, part)) for part in trails.units()}
+    chosen = set()
+    for name in names:
+        found = {part for part, own in homes.items() if not own.isdisjoint(_spellings(course, name))}
+        if not found:
+            known = sorted(
+                {e.address for part in homes if (e := trails.of[part].steps[0].element)} or trails.files
+            )
+            hint = f"Name an id or a path that they did change, such as {', '.join(known[:5])}."
+            raise Rejected(
+                "not-in-batch", f"These changes have nothing to take back in {name[:100]!r}.", hint
+            )
+        chosen |= found
+    return chosen.__contains__
+
+
+def _spellings(course: CourseView, name: str) -> set[str]:
+    # An id that was used again means the element that has it now, if the changes touched that one.
+    return {f"id:{name}", f"path:{paths.inside(name)}", *(f"key:{each.key}" for each in course.find(name))}
+
+
+def _homes(course: CourseView, trails: Trails, part: Part) -> Iterator[str]:
+    yield f"id:{ids.COURSE}"
+    steps = trails.of[part].steps
+    elements = [each for each in (course.by_key(part.key), steps[0].new, steps[-1].old) if each]
+    for path in [part.key] if part.aspect == FILE else [each.path for each in elements]:
+        yield from (f"path:{path[:at]}" for at, letter in enumerate(path + "/") if letter == "/")
+    if part.aspect == FILE and paths.is_document(part.key) and (document := course.document(part.key)):
+        elements.append(document.root)
+    for element in elements:
+        for each in (*element.lineage(), *_sections(course, trails, element.root)):
+            yield from (f"id:{each.address}", f"key:{each.key}")
+    if part.aspect == PLACE and all(each.kind is kinds.SCREEN for each in elements):
+        yield f"path:{paths.COURSE_FILE}"
+
+
+def _sections(course: CourseView, trails: Trails, screen: Element) -> Iterator[Element]:
+    if screen.kind is kinds.SCREEN:
+        yield from course.sections_listing(screen.id)
+        if trail := trails.of.get(Part(screen.key, PLACE)):
+            for place, state in (
+                (trail.steps[-1].before, trail.oldest.before),
+                (trail.steps[0].after, trail.newest.after),
+            ):
+                if place:
+                    yield state.elements[place.parent]
