@@ -9,8 +9,8 @@ import anyio
 
 from syllaba import Rejected
 
-Progress = Callable[[float, float | None, str], None]
-Report = Callable[[float, float | None, str], Awaitable[None]]
+Progress = Callable[[int, int | None, str], None]
+Report = Callable[[int, int | None, str], Awaitable[None]]
 
 
 async def run_job(
@@ -18,10 +18,10 @@ async def run_job(
 ) -> dict[str, Any]:
     """`finished` gets the answer even after a cancellation, which may come too late to stop the commit."""
     loop = asyncio.get_running_loop()
-    steps: asyncio.Queue[tuple[float, float | None, str] | None] = asyncio.Queue()
+    steps: asyncio.Queue[tuple[int, int | None, str] | None] = asyncio.Queue()
     cancelled = threading.Event()
 
-    def progress(done: float, total: float | None, message: str) -> None:
+    def progress(done: int, total: int | None, message: str) -> None:
         if cancelled.is_set():
             raise Rejected("cancelled", "The job was cancelled.", "Call it again to start over.")
         # Never wait for the loop here: it may be waiting for a lock that this thread holds.

@@ -48,12 +48,17 @@ def create_server(
 
 class _Tools:
     def __init__(self, course: Course, caller: Caller, named_by_client: bool, on_call: OnCall | None) -> None:
+        agent = replace(caller, author=f"agent:{caller.author.partition(':')[2]}")
+        # Unlisted operations, such as ending a turn, are the host's: a client must not reach them by name.
+        listed = definitions(replace(agent, read_only=False))
         self.caller = replace(
-            caller,
-            author=f"agent:{caller.author.partition(':')[2]}",
+            agent,
+            tools=frozenset(definition.name for definition in listed),
             connection=caller.connection or secrets.token_hex(8),
         )
-        self.offered = {definition.name: definition for definition in definitions(self.caller)}
+        self.offered = {
+            each.name: each for each in (definitions(self.caller) if caller.read_only else listed)
+        }
         self._course = course
         self._named_by_client = named_by_client
         self._on_call = on_call
@@ -99,9 +104,7 @@ class _Tools:
             while True:
                 await anyio.sleep(_IDLE_SECONDS)
                 if time.monotonic() - self._last_call >= _IDLE_SECONDS:
-                    # Whatever stands in the way, the next call meets it too and can report it.
-                    with suppress(Rejected, OSError):
-                        await anyio.to_thread.run_sync(self._course.notice_edits)
+                    await anyio.to_thread.run_sync(self._course.notice_edits)
 
         async with anyio.create_task_group() as tasks:
             tasks.start_soon(notice)
