@@ -1,0 +1,165 @@
+import re
+
+import pyromark
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from syllaba.importers.lesson import Picture
+from syllaba.importers.markdown import read_markdown
+
+LONG = "A sentence that only takes up room. " * 10 + "End."
+
+
+def source_of(block):
+    text = block.as_text if isinstance(block, Picture) else block
+    return "".join(part if isinstance(part, str) else part.written for part in text.parts)
+
+
+def pages(markdown):
+    lesson = read_markdown(markdown, "lesson")
+    return [(page.title, [source_of(block) for block in page.blocks]) for page in lesson.pages]
+
+
+def titles(markdown):
+    return [title for title, _ in pages(markdown)]
+
+
+def html(markdown):
+    return pyromark.html(markdown, options=pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_FOOTNOTES)
+
+
+@pytest.mark.parametrize(
+    ("markdown", "title", "screens"),
+    [
+        ("Only text.", "lesson", ["lesson"]),
+        (
+            "# Fire\n\nIntro.\n\n## Exits\n\nx\n\n### Doors\n\nx\n\n#### Locks\n\nx",
+            "Fire",
+            ["Fire", "Exits", "Doors"],
+        ),
+        ("# Fire\n\n## Exits\n\nx", "Fire", ["Exits"]),
+        ("# One\n\nx\n\n# Two\n\nx", "lesson", ["One", "Two"]),
+        ("## Fire\n\nx\n\n### Exits\n\nx\n\n#### Doors\n\nx", "Fire", ["Fire", "Exits", "Doors"]),
+        ("Fire\n====\n\nx\n\nThe *near* `exit`\n---\n\nx", "Fire", ["Fire", "The near exit"]),
+        (
+            "## Exits\n\n### Doors\n\nx\n\n## Later\n\n## Last\n\nx",
+            "lesson",
+            ["Exits: Doors", "Later", "Last"],
+        ),
+        ("![Badge](b.svg)\n\n# Fire\n\nx", "Fire", ["Fire"]),
+        ("<!-- draft -->\n\n## A {#first .wide}\n\nx\n\n## Sets {a, b}\n\nx", "lesson", ["A", "Sets {a, b}"]),
+        ("---\ntitle: 'It''s: hot'\n---\nx\n\n## A\n\nx", "It's: hot", ["It's: hot", "A"]),
+        ("---\nTitle: >-\n  Two\n  lines\n...\n\nx", "Two lines", ["Two lines"]),
+        ('+++\ntitle = "Fire"\n+++\n# Fire\n## A\nx', "Fire", ["A"]),
+        ("---\ntitle: Fire\n---\n# Smoke\n## A\nx", "Fire", ["Smoke: A"]),
+        ('<div dir="rtl">\n\n# One\n\nx\n\n# Two\n\nx\n\n</div>', "lesson", ["One", "Two"]),
+        ("::: never closed\n\n# One\n\nx\n\n# Two\n\nx", "lesson", ["lesson", "One", "Two"]),
+    ],
+)
+def test_headings_become_screens(markdown, title, screens):
+    assert (read_markdown(markdown, "lesson").title, titles(markdown)) == (title, screens)
+
+
+def test_a_long_screen_is_cut_at_its_own_subheadings():
+    body = f"{LONG}\n\n" * 10
+    markdown = f"# T\n\n## A\n\nx\n\n### B\n\nx\n\n#### C\n\n{body}#### D\n\n{body}"
+    assert titles(markdown) == ["A", "B", "C", "D"]
+
+
+@pytest.mark.parametrize(
+    "whole",
+    [
+        "```sh\n# a comment\n\n:::\n## another\n```",
+        "    # indented code\n\n    more",
+        f":::: challenge\n## Try\n\n{LONG}\n\n::: solution\n\n## How\n\n![a](a.png)\n:::\n\n## More\n::::",
+        "::: note\n\n```\n:::\n```\n\n## Inside\n\n:::",
+        f"<details>\n<summary>More</summary>\n\n## Inside\n\n{LONG}\n\nText.\n\n</details>",
+        "> ## Quoted\n>\n> Text.",
+        "<!--\n\n## Not yet\n\n-->\n\nText.",
+    ],
+)
+def test_a_heading_inside_something_does_not_tear_it_apart(whole):
+    assert pages(f"## A\n\n{whole}\n\n## B\n\nx") == [("A", [whole]), ("B", ["x"])]
+
+
+def test_long_text_becomes_several_blocks_and_code_stays_with_its_introduction():
+    code = "```\nls\n```"
+    assert pages(f"{LONG}\n\n{code}\n\nShort.\n\nShort too.\n\n{LONG}\n\n{LONG}") == [
+        ("lesson", [f"{LONG}\n\n{code}", f"Short.\n\nShort too.\n\n{LONG}", LONG])
+    ]
+
+
+def test_other_front_matter_is_kept_out_of_the_learners_sight():
+    assert pages("---\ntitle: T\nnote: a --> b\n---\nText.") == [
+        ("T", ["<!--\nnote: a -- > b\n-->\n\nText."])
+    ]
+
+
+def test_text_between_two_rules_is_not_front_matter():
+    assert pages("---\n\nJust words.\n\n---\n\nMore.") == [("lesson", ["---\n\nJust words.\n\n---\n\nMore."])]
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        "[the *guide*][G], [g][] and [g].",
+        "[![badge][]][g] and [a \\] b][g] and [][g]",
+        "| a |\n|---|\n| [x][g] |",
+        "> [two\n> lines][g]",
+    ],
+)
+def test_a_reference_link_works_without_its_definition(use):
+    definitions = (
+        '[g]: <https://example.org/a (b)|&amp;copy;> "Say \\"hi\\""\n[badge]: https://example.org/b.svg'
+    )
+    [(_, [first]), (_, second)] = pages(f"## A\n\n{use}\n\n## B\n\nEnd.\n\n{definitions}\n[unused]: /kept\n")
+    assert html(first) == html(f"{use}\n\n{definitions}")
+    assert "[unused]: /kept" in second[0]
+    assert "[g]" not in second[0]
+
+
+def test_a_footnote_follows_each_block_that_uses_it():
+    notes = "[^n]: See [it][g].[^m]\n\n    More.\n\n[^m]: Deeper.\n\n[^idle]: Unused.\n\n[g]: /g"
+    carried = "[^n]: See [it](/g).[^m]\n\n    More.\n\n[^m]: Deeper."
+    assert pages(f"## A\n\nOne.[^n]\n\n## B\n\nTwo.[^N]\n\n## C\n\nThree.\n\n{notes}") == [
+        ("A", [f"One.[^n]\n\n{carried}"]),
+        ("B", [f"Two.[^N]\n\n{carried}"]),
+        ("C", ["Three.\n\n[^idle]: Unused."]),
+    ]
+
+
+def test_a_heading_with_a_link_stays_in_the_text_too():
+    assert pages("## See [it](/x)\n\nText.") == [("See it", ["## See [it](/x)\n\nText."])]
+
+
+@pytest.mark.parametrize(
+    ("markdown", "alt", "caption"),
+    [
+        ("![A *floor*\nplan](a.png)", "A floor plan", ""),
+        ('![Plan](a.png "Level_1")', "Plan", "Level\\_1"),
+        ("![](a.png){alt='Say \"hi\" to pnas\\_sub {x}'}", 'Say "hi" to pnas_sub {x}', ""),
+        ('![Figure 1](a.png){#f fig-alt="It\'s a plan"}', "It's a plan", "Figure 1"),
+        ("![Plan][p]\n\n[p]: a.png", "Plan", ""),
+    ],
+)
+def test_an_image_on_its_own_becomes_a_picture(markdown, alt, caption):
+    [picture] = read_markdown(markdown, "lesson").pages[0].blocks
+    assert (picture.address.target, picture.alt, picture.caption) == ("a.png", alt, caption)
+
+
+SHAPES = [
+    *("# W", "## W", "### W", "#### W", "W\n===", "## [W](#W)", "## W[^a]", "#", "W é W", LONG, "---"),
+    *("- W\n- W", "1. W", "    W", "> W", "```", "::: W", ":::", "<div>", "</div>", "<!-- W", "-->"),
+    *("![W](W.png)", "![W](W W.png)", "![W](W.png){alt='W'} W", "[W][r]", "![r][]", "[r]: /x", "  [r]"),
+    *("W[^a]", "[^a]: W", "[^b]: W[^b][^a]", "- [^a]: W", "| W |\n|---|\n| W |", '<img src="W.png">', "k: W"),
+]
+
+
+@settings(max_examples=400, derandomize=True, deadline=None, database=None)
+@given(st.lists(st.tuples(st.sampled_from(SHAPES), st.sampled_from(["\n", "\n\n", " "])), max_size=14))
+def test_no_word_is_dropped_from_any_jumble(lines):
+    markdown = re.sub("W", lambda found: f"w{found.start()}w", "".join(map("".join, lines)))
+    lesson = read_markdown(markdown, "lesson")
+    arrived = repr([lesson.title, pages(markdown)])
+    assert [word for word in re.findall(r"w\d+w", markdown) if word not in arrived] == []
