@@ -1,0 +1,1 @@
+"""Syllaba beside the tools that people would use instead. Run `python -m benchmarks --help`."""

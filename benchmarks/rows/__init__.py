@@ -1,0 +1,1 @@
+"""Each row is an async generator of results, given a scratch folder."""
