@@ -144,7 +144,7 @@ def test_what_is_missing_or_no_image_stays_as_text_and_is_listed(course, write):
 
 
 def test_links_to_headings_and_to_other_imported_files_become_screen_links(course, write):
-    links = "[a](#über-uns) [b][b] [c](two.md) [d](./two.md#own) [e](#what-1)"
+    links = "[a](#über-uns) [b][b] [c](two.md) [d](./two.html#own) [e](#what-1)"
     links += " <a href='#What'>f</a> [g](#no) [h](x.md)"
     one = write(
         "one.md",
@@ -193,6 +193,16 @@ def test_one_bad_file_stops_the_whole_import(course, write, tmp_path, name, cont
 
     assert answer["error"]["code"].endswith(code)
     assert files_of(course.root) == before
+
+
+@pytest.mark.parametrize(
+    ("name", "title"),
+    [("03-fire-exits.md", "Fire Exits"), ("Drills/README.md", "Drills"), ("Notes.md", "Notes")],
+)
+def test_a_file_with_no_title_is_named_after_its_place(course, write, name, title):
+    answer = bring(course, write(name, "## Fire Exits\n\nText.\n\n## Summary\n\nText."))
+
+    assert answer["sections"][0]["title"] == title
 
 
 def test_an_agent_reads_only_the_course_and_the_allowed_folders(course, write, tmp_path):

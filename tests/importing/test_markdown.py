@@ -40,6 +40,7 @@ def html(markdown):
         ),
         ("# Fire\n\n## Exits\n\nx", "Fire", ["Exits"]),
         ("# One\n\nx\n\n# Two\n\nx", "lesson", ["One", "Two"]),
+        ("#\xa0One\n\nx\n\n#\xa0Two\xa0more\n\nx", "lesson", ["One", "Two more"]),
         ("## Fire\n\nx\n\n### Exits\n\nx\n\n#### Doors\n\nx", "Fire", ["Fire", "Exits", "Doors"]),
         ("Fire\n====\n\nx\n\nThe *near* `exit`\n---\n\nx", "Fire", ["Fire", "The near exit"]),
         (
@@ -70,7 +71,7 @@ def test_a_long_screen_is_cut_at_its_own_subheadings():
 @pytest.mark.parametrize(
     "whole",
     [
-        "```sh\n# a comment\n\n:::\n## another\n```",
+        "```sh\n#\xa0a comment\n\n:::\n## another\n```",
         "    # indented code\n\n    more",
         f":::: challenge\n## Try\n\n{LONG}\n\n::: solution\n\n## How\n\n![a](a.png)\n:::\n\n## More\n::::",
         "::: note\n\n```\n:::\n```\n\n## Inside\n\n:::",

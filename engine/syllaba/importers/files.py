@@ -7,7 +7,7 @@ from syllaba import limits
 from syllaba.errors import Rejected
 from syllaba.importers.lesson import Lesson
 from syllaba.importers.markdown import read_markdown
-from syllaba.importers.reach import Reach
+from syllaba.importers.reach import Reach, real_path
 
 
 def read_lesson(given: str, reach: Reach) -> tuple[Path, Lesson]:
@@ -50,7 +50,8 @@ def _markdown(path: Path) -> Lesson:
         raise not_text from None
     if "\0" in text:
         raise not_text
-    return read_markdown(text, path.stem)
+    stands_for_its_folder = path.stem.lower() in ("readme", "index")
+    return read_markdown(text, real_path(path.parent).name if stands_for_its_folder else path.stem)
 
 
 _READERS = dict.fromkeys((".md", ".markdown", ".mdown", ".mkd", ".qmd", ".rmd"), _markdown)

@@ -27,7 +27,7 @@ class Source:
 
 @dataclass(frozen=True, slots=True)
 class _ScreenLink:
-    file: Path
+    source: Source
     page: int
 
 
@@ -64,22 +64,32 @@ class Intake:
         path = local_path(address.target)
         if path is None or address.target in ("", "#"):
             return None
-        file = find_file(path, source.path.parent, self._reach) if path else source.path
-        if address.is_image or path.lower().endswith(images.SUFFIXES):
-            if file:
-                return self._stored(source, address, file)
-            if self._reach.allows(source.path.parent / path):
-                self._note(source, address, "missing-image", "was not found")
-            else:
-                self._note(source, address, "image-out-of-reach", "is outside the folders that may be read")
-        elif not file or real_path(file) not in self._lessons:
-            self._note(source, address, "unresolved-link", "is not among the imported files")
+        if not address.is_image and not path.lower().endswith(images.SUFFIXES):
+            return self._link(source, address, path)
+        if file := find_file(path, source.path.parent, self._reach):
+            return self._stored(source, address, file)
+        if self._reach.allows(source.path.parent / path):
+            self._note(source, address, "missing-image", "was not found")
         else:
-            file = real_path(file)
-            page = self._lessons[file].lesson.page_at(unquote(address.target.partition("#")[2]))
-            if page is not None:
-                return _ScreenLink(file, page)
+            self._note(source, address, "image-out-of-reach", "is outside the folders that may be read")
+        return None
+
+    def _link(self, source: Source, address: Address, path: str) -> _ScreenLink | None:
+        linked = self._lesson_at(path, source) if path else source
+        if linked is None:
+            self._note(source, address, "unresolved-link", "is not among the imported files")
+        elif (page := linked.lesson.page_at(unquote(address.target.partition("#")[2]))) is None:
             self._note(source, address, "unresolved-link", "matches no heading")
+        else:
+            return _ScreenLink(linked, page)
+        return None
+
+    def _lesson_at(self, path: str, source: Source) -> Source | None:
+        # A site's pages link to each other by the names that they are published under.
+        for name in (path, path.rstrip("/").removesuffix(".html") + source.path.suffix):
+            file = find_file(name, source.path.parent, self._reach)
+            if file and (linked := self._lessons.get(real_path(file))):
+                return linked
         return None
 
     def _stored(self, source: Source, address: Address, file: Path) -> StoredImage | None:
@@ -111,16 +121,16 @@ class Intake:
     def add_to(self, draft: Draft) -> dict[str, Any]:
         """It runs again on a fresh draft when a direct edit gets in the way, so it changes nothing here."""
         media, notes, sections = MediaFolder(draft), list(self._notes), []
-        screens: dict[Path, list[str]] = {}
+        screens: dict[Source, list[str]] = {}
         # Every screen comes first, so that a link can name one that is further on.
-        for file, source in self._lessons.items():
+        for source in self._lessons.values():
             title, pages = source.lesson.title, source.lesson.pages
             titled = [{"title": page.title} for page in pages]
             section = draft.add(ids.COURSE, {"type": "section", "title": title, "screens": titled})
-            screens[file] = list(section.listed)
+            screens[source] = list(section.listed)
             sections.append({"id": section.id, "title": title, "file": source.given, "screens": len(pages)})
-        for file, source in self._lessons.items():
-            for screen, page in zip(screens[file], source.lesson.pages, strict=True):
+        for source in self._lessons.values():
+            for screen, page in zip(screens[source], source.lesson.pages, strict=True):
                 for block in page.blocks:
                     draft.add(screen, self._element(source, block, media, screens))
                     if isinstance(block, Picture) and block.layout and self._image_of(source, block):
@@ -129,7 +139,7 @@ class Intake:
         return {"sections": sections, "media": media.copied, "notes": notes}
 
     def _element(
-        self, source: Source, block: Text | Picture, media: MediaFolder, screens: dict[Path, list[str]]
+        self, source: Source, block: Text | Picture, media: MediaFolder, screens: dict[Source, list[str]]
     ) -> dict[str, Any]:
         if isinstance(block, Picture):
             if image := self._image_of(source, block):
@@ -141,7 +151,7 @@ class Intake:
             target = self._targets.get((source.given, address.target))
             if isinstance(target, StoredImage):
                 return quote(media.path_of(target))
-            return f"screen:{screens[target.file][target.page]}" if target else address.written
+            return f"screen:{screens[target.source][target.page]}" if target else address.written
 
         return {"type": "text", "text": "".join(p if isinstance(p, str) else spelled(p) for p in block.parts)}
 

@@ -21,6 +21,7 @@ _SPACED_IMAGE = re.compile(
          (?=(?:\ "[^"\n]*+")?\))""",
     re.VERBOSE,
 )
+_HARD_SPACED_HEADING = re.compile(rb"^(#{1,6})\xc2\xa0", re.M)
 
 
 @dataclass(slots=True)
@@ -188,14 +189,20 @@ class Outline:
 
 
 def outline_of(markdown: str) -> Outline:
-    """Editors accept `![](my photo.png)`, which CommonMark reads as text: put such a path in `<>` first."""
+    """Two slips that CommonMark reads as text are mended first: a space in an image's path, which some
+    editors accept, and the no-break space that some keyboards type after `#`."""
     outline = Outline(markdown)
+    for slip, mended in ((_SPACED_IMAGE, rb"\1<\2>"), (_HARD_SPACED_HEADING, rb"\1 ")):
+        outline = _mend(outline, slip, mended)
+    return outline
 
-    def bracketed(image: re.Match[bytes]) -> bytes:
-        return image[0] if outline.literals.around(image.start()) else b"%s<%s>" % image.groups()
 
-    repaired = _SPACED_IMAGE.sub(bracketed, outline.source.data)
-    return outline if repaired == outline.source.data else Outline(repaired.decode())
+def _mend(outline: Outline, slip: re.Pattern[bytes], mended: bytes) -> Outline:
+    def outside_code(found: re.Match[bytes]) -> bytes:
+        return found[0] if outline.literals.around(found.start()) else found.expand(mended)
+
+    data = slip.sub(outside_code, outline.source.data)
+    return outline if data == outline.source.data else Outline(data.decode())
 
 
 def _variant(value: Any) -> tuple[str, Any]:

@@ -36,7 +36,7 @@ def read_markdown(text: str, name: str) -> Lesson:
     pieces = cutter.pieces()
     headings = [piece.heading for piece in pieces if piece.heading and piece.heading.title]
     top = _title_heading(headings, pieces)
-    title = front.title or (top.title if top else name)
+    title = front.title or (top.title if top else _as_spelled(name, headings))
     levels = sorted({heading.level for heading in headings if heading is not top})[:_LEVELS]
     parts = [short for part in _cut(_Part(None, pieces), max(levels, default=6)) for short in _shorten(part)]
 
@@ -71,6 +71,12 @@ def _title_heading(headings: list[Heading], pieces: list[Piece]) -> Heading | No
         return None
     opening = next(piece for piece in pieces if not piece.is_hidden)
     return headings[0] if headings[0].level == 1 or opening.heading is headings[0] else None
+
+
+def _as_spelled(name: str, headings: list[Heading]) -> str:
+    """A file named `03-control-flow` is titled `Control Flow` if that is its first heading."""
+    words = loosely(headings[0].title) if headings else ""
+    return headings[0].title if len(words) > 3 and loosely(name).endswith(words) else name
 
 
 def _cut(whole: _Part, level: int) -> list[_Part]:
