@@ -101,6 +101,13 @@ async def test_a_read_only_server_offers_and_runs_only_reads(course):
         assert await code_of(client, "syllaba_update", RETITLE) == "read-only"
 
 
+async def test_an_idle_server_looks_for_direct_edits(course, monkeypatch):
+    looked = threading.Event()
+    monkeypatch.setattr(course, "notice_edits", looked.set)
+    async with Client(create_server(course, AGENT)):
+        assert await asyncio.to_thread(looked.wait, 30)
+
+
 async def test_loopback_serves_a_job_with_its_progress_and_tells_the_host(course, mode, capfd):
     (course.root / "a.md").write_text("# A\n\nText.")
     calls, steps = [], []
@@ -238,6 +245,22 @@ def test_stdio_works_when_its_output_is_no_pipe_and_outlives_a_bad_line(course, 
 
     answer = json.loads(output.read_bytes().splitlines()[1])["result"]["structuredContent"]
     assert (server.returncode, answer["error"]["code"], files_of(course.root)) == (0, "read-only", before)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C cannot be sent to one process")
+def test_ctrl_c_stops_a_server_that_is_waiting_for_a_line(course, tmp_path):
+    output = tmp_path / "output"
+    with (
+        output.open("wb") as file,
+        subprocess.Popen([*SERVE, "course"], cwd=tmp_path, stdin=subprocess.PIPE, stdout=file) as server,
+    ):
+        server.stdin.write(b'{"jsonrpc": "2.0", "id": 1, "method": "ping"}\n')
+        server.stdin.flush()
+        while not output.read_bytes() and server.poll() is None:
+            time.sleep(0.02)
+        server.send_signal(signal.SIGINT)
+
+        assert server.wait(30) == -signal.SIGINT
 
 
 def test_the_envelope_does_not_import_the_sdk():

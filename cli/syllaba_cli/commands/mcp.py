@@ -1,4 +1,5 @@
 import os
+import signal
 from pathlib import Path
 from typing import Annotated
 
@@ -8,7 +9,7 @@ from syllaba_cli.invocation import caller, open_course
 
 
 def mcp(
-    folder: Annotated[
+    root: Annotated[
         Path | None, typer.Argument(metavar="[FOLDER]", help="The course's folder.", show_default=False)
     ] = None,
     read_only: Annotated[bool, typer.Option("--read-only", help="Offer only the tools that read.")] = False,
@@ -34,7 +35,7 @@ def mcp(
         section=section,
         allow_read=tuple(each.absolute() for each in allow_read or ()),
     )
-    with open_course(folder, watch=True) as course:
+    with open_course(root, watch=True) as course:
         if section is not None:
             # A section that does not exist would otherwise fail every call, out of the person's sight.
             course.run("syllaba_overview", {}, caller(author=agent.author, section=section))
@@ -43,6 +44,9 @@ def mcp(
 
         from syllaba_cli.mcp import create_server, serve_on_stdio
 
+        # On a terminal the SDK reads in a thread, which would outlast a KeyboardInterrupt until the next
+        # line. A change is whole or absent however the process ends.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
         anyio.run(serve_on_stdio, create_server(course, agent, named_by_client=not author))
 
 
