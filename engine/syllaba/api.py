@@ -3,7 +3,7 @@
 import os
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from syllaba.caller import Caller
 from syllaba.course import paths
@@ -18,6 +18,10 @@ from syllaba.operations import catalogue
 from syllaba.operations.call import Progress
 from syllaba.operations.executor import Executor
 from syllaba.operations.results import fitted
+
+if TYPE_CHECKING:
+    from syllaba.chats.refusals import Action
+    from syllaba.chats.transcript import Outcome
 
 Folder = str | os.PathLike[str]
 
@@ -98,6 +102,43 @@ class Course:
             return self.run(name, arguments, caller, progress)
         except Rejected as rejection:
             return fitted(rejection.answer(), 0, whole=False)
+
+    def mark(self, request: str, caller: Caller) -> str:
+        """Open a turn and give its batch. With `caller.chat`, that chat's changes join it until it ends."""
+        return str(self.run("syllaba_mark", {"request": request}, caller)["batch"])
+
+    def record_refusal(
+        self,
+        batch: str,
+        caller: Caller,
+        tool: str,
+        *,
+        action: "Action | None" = None,
+        path: str | None = None,
+        command: str | None = None,
+    ) -> dict[str, Any]:
+        """Record a request that the host refused. The answer is all that is kept of it."""
+        arguments = {"batch": batch, "tool": tool, "action": action, "path": path, "command": command}
+        return self.run("syllaba_record_refusal", arguments, caller)
+
+    def record_reply(self, batch: str, caller: Caller, text: str) -> None:
+        self.run("syllaba_record_reply", {"batch": batch, "text": text}, caller)
+
+    def end_turn(
+        self,
+        batch: str,
+        caller: Caller,
+        outcome: "Outcome" = "completed",
+        *,
+        reason: str | None = None,
+        tokens: dict[str, int] | None = None,
+    ) -> dict[str, Any]:
+        """End a turn and give its summary. `tokens` has `input` and `output`; leave it out when unknown."""
+        arguments = {"batch": batch, "outcome": outcome, "reason": reason, "tokens": tokens}
+        return self.run("syllaba_end_turn", arguments, caller, whole=True)
+
+    def turn_summary(self, batch: str, caller: Caller) -> dict[str, Any]:
+        return self.run("syllaba_turn_summary", {"batch": batch}, caller, whole=True)
 
     def notice_edits(self) -> None:
         """Journal direct edits now rather than at the next call, which also reports whatever prevents it."""

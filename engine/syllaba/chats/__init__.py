@@ -1,0 +1,1 @@
+"""Chats' transcripts, refusals and detours, and the statistics drawn from them."""

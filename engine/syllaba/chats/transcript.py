@@ -1,0 +1,59 @@
+"""`.syllaba/chats/<chat>.jsonl`: one versioned record a line, only ever appended to."""
+
+import os
+from contextlib import suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, Literal
+
+import orjson
+
+from syllaba.caller import check_chat
+
+FORMAT = 1
+FOLDER = ".syllaba/chats"
+
+Kind = Literal["start", "reply", "refusal", "detour", "end"]
+Outcome = Literal["completed", "cancelled", "failed", "interrupted"]
+Record = dict[str, Any]
+
+
+def transcript_path(root: Path, chat: str) -> Path:
+    return root / FOLDER / f"{check_chat(chat)}.jsonl"
+
+
+def transcript_paths(root: Path) -> list[Path]:
+    return sorted((root / FOLDER).glob("*.jsonl"))
+
+
+def append_record(root: Path, chat: str, kind: Kind, turn: str, **fields: Any) -> None:
+    """The caller holds the course's lock, so records never interleave."""
+    at = datetime.now(UTC).isoformat(timespec="seconds")
+    record = {"format": FORMAT, "kind": kind, "turn": turn, "at": at, **fields}
+    line = orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE)
+    path = transcript_path(root, chat)
+    path.parent.mkdir(exist_ok=True)
+    with path.open("a+b") as file:
+        # A crash can leave half a line. Ending it first keeps the damage to that one record.
+        if file.seek(0, os.SEEK_END):
+            file.seek(-1, os.SEEK_END)
+            if file.read(1) != b"\n":
+                line = b"\n" + line
+        file.write(line)
+        if kind == "end":
+            file.flush()
+            os.fsync(file.fileno())
+
+
+def end_record(root: Path, chat: str, turn: str) -> Record:
+    """Empty if it is missing or damaged. The last one counts, since a journal made anew reuses ids."""
+    found: Record = {}
+    quoted = orjson.dumps(turn)
+    with suppress(FileNotFoundError), transcript_path(root, chat).open("rb") as file:
+        for line in file:
+            if quoted in line:
+                with suppress(orjson.JSONDecodeError, KeyError, TypeError):
+                    record = orjson.loads(line)
+                    if (record["format"], record["kind"], record["turn"]) == (FORMAT, "end", turn):
+                        found = record
+    return found
