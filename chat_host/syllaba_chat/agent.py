@@ -1,0 +1,149 @@
+"""A running agent, and the host's side of the ACP conversation with it."""
+
+import asyncio
+import os
+from collections.abc import Awaitable, Callable, Mapping
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from acp import PROTOCOL_VERSION, RequestError
+from acp.connection import Connection
+
+from syllaba_chat.errors import AgentFailed
+from syllaba_chat.messages import field, text
+from syllaba_chat.process import AgentProcess
+from syllaba_chat.profiles import Profile, recognised
+
+Handler = Callable[[str, Any, bool], Awaitable[Any]]
+
+_SECONDS_TO_START = 60.0
+_SECONDS_TO_CANCEL = 5.0
+_LOGIN_REQUIRED = RequestError.auth_required().code
+
+
+class Agent:
+    """Every request ends: with an answer, or with `AgentFailed` once the agent is dead or silent too long."""
+
+    def __init__(self, profile: Profile, process: AgentProcess, handler: Handler, patience: float) -> None:
+        self.profile = profile
+        self.name = ""
+        self.takes_http = False
+        self.cancelling = False
+        self._process = process
+        self._patience = patience
+        self._session: str | None = None
+        self._deadline: asyncio.Timeout | None = None
+        self._prompting = False
+        self._connection = Connection(handler, process, observers=[lambda _event: self.note_activity()])
+
+    @classmethod
+    async def launch(
+        cls, profile: Profile, handler: Handler, *, environment: Mapping[str, str | None], patience: float
+    ) -> "Agent":
+        """It gets the person's environment, as it would from their shell: its keys and proxies are there."""
+        changed = {**os.environ, **environment, **profile.environment}
+        try:
+            process = await AgentProcess.start(
+                profile.command, {name: value for name, value in changed.items() if value is not None}
+            )
+        except OSError as error:
+            message = f"The agent {profile.command[0]!r} could not be started: {error.strerror}."
+            raise AgentFailed("agent-missing", message, profile.install) from None
+        return cls(profile, process, handler, patience)
+
+    @property
+    def is_running(self) -> bool:
+        return self._process.exit_code is None
+
+    async def initialize(self) -> None:
+        answer = await self._request(
+            "initialize",
+            protocolVersion=PROTOCOL_VERSION,
+            clientCapabilities={"fs": {"readTextFile": False, "writeTextFile": False}, "terminal": False},
+            clientInfo={"name": "syllaba", "title": "Syllaba", "version": version("syllaba")},
+        )
+        if (spoken := field(answer, "protocolVersion")) != PROTOCOL_VERSION:
+            raise AgentFailed(
+                "agent-protocol",
+                f"The agent answered with ACP version {spoken!r}, and Syllaba speaks {PROTOCOL_VERSION}.",
+                "Check that the command starts the agent in its ACP mode.",
+            )
+        introduced_as = text(answer, "agentInfo", "name")
+        self.profile = recognised(self.profile, introduced_as)
+        self.name = self.profile.name or introduced_as or Path(self.profile.command[0]).stem
+        self.takes_http = field(answer, "agentCapabilities", "mcpCapabilities", "http") is True
+
+    async def open_session(self, folder: Path, server: dict[str, Any]) -> None:
+        meta = {"_meta": dict(self.profile.session_meta)} if self.profile.session_meta else {}
+        answer = await self._request("session/new", cwd=str(folder), mcpServers=[server], **meta)
+        self._session = text(answer, "sessionId")
+        if self._session is None:
+            raise self._failure("agent-protocol", "The agent opened no session.")
+        if self.profile.mode:
+            await self._request("session/set_mode", sessionId=self._session, modeId=self.profile.mode)
+
+    async def prompt(self, *texts: str) -> Any:
+        self.cancelling, self._prompting = False, True
+        try:
+            blocks = [{"type": "text", "text": words} for words in texts]
+            return await self._request("session/prompt", sessionId=self._session, prompt=blocks)
+        finally:
+            self._prompting = False
+
+    async def cancel(self) -> None:
+        """Ask it to end its turn. It is stopped if it does not, or at once when this is repeated."""
+        gently = self._prompting and not self.cancelling
+        self.cancelling = True
+        self._allow(_SECONDS_TO_CANCEL if gently else 0)
+        if gently:
+            notice = {"jsonrpc": "2.0", "method": "session/cancel", "params": {"sessionId": self._session}}
+            await self._process.send(notice)
+
+    def note_activity(self) -> None:
+        if self._prompting and not self.cancelling:
+            self._allow(self._patience)
+
+    async def close(self) -> None:
+        await self._connection.close()
+
+    def _allow(self, seconds: float) -> None:
+        if self._deadline and not self._deadline.expired():
+            self._deadline.reschedule(asyncio.get_running_loop().time() + seconds)
+
+    async def _request(self, method: str, **parameters: Any) -> Any:
+        seconds = self._patience if self._prompting else _SECONDS_TO_START
+        try:
+            async with asyncio.timeout(seconds) as self._deadline:
+                try:
+                    return await self._connection.send_request(method, parameters)
+                finally:
+                    self._deadline = None
+        except RequestError as error:
+            if error.code == _LOGIN_REQUIRED:
+                raise AgentFailed("agent-login", "The agent is not logged in.", self.profile.log_in) from None
+            reason = " ".join(filter(None, [text(str(error)), text(error.data, "details")]))[:2000]
+            hint = "Try again. If it goes on, check the agent's model, key and quota."
+            raise AgentFailed("agent-error", f"The agent failed: {reason}", hint) from None
+        except TimeoutError:
+            await self._process.kill()
+            if self.cancelling:
+                raise AgentFailed("cancelled", "The agent was stopped.", "Ask again to restart it.") from None
+            message = f"The agent did not answer for {seconds:g} seconds, and was stopped."
+            raise self._failure("agent-silent", message) from None
+        except ConnectionError:
+            await self._process.close()
+            message = f"The agent ended without answering (exit code {self._process.exit_code})."
+            raise self._failure("agent-exited", message) from None
+        except asyncio.CancelledError:
+            await self._process.kill()
+            raise
+
+    def _failure(self, code: str, message: str) -> AgentFailed:
+        hint = (
+            "Ask again to restart the agent. What it has changed can be undone."
+            if self._prompting
+            else "Check that the command starts an agent that speaks ACP on its standard input and output."
+        )
+        output = self._process.last_output
+        return AgentFailed(code, f"{message} It last printed:\n{output}" if output else message, hint)

@@ -1,0 +1,77 @@
+"""The scripted agent's process."""
+
+import asyncio
+from itertools import count
+from pathlib import Path
+from typing import Any, cast
+
+import acp
+import httpx2
+import mcp
+from acp import schema
+from mcp.client.streamable_http import streamable_http_client
+
+from syllaba_chat.demo.script import SCRIPT, Call, WriteFile
+
+_OPTIONS = [
+    schema.PermissionOption(option_id="yes", name="Allow", kind="allow_once"),
+    schema.PermissionOption(option_id="no", name="Refuse", kind="reject_once"),
+]
+_SESSION = "scripted"
+
+
+class ScriptedAgent:
+    def on_connect(self, host: acp.Client) -> None:
+        self._host = host
+        self._call_ids = map(str, count())
+
+    async def initialize(self, **_request: Any) -> acp.InitializeResponse:
+        capabilities = schema.AgentCapabilities(mcp_capabilities=schema.McpCapabilities(http=True))
+        return acp.InitializeResponse(protocol_version=acp.PROTOCOL_VERSION, agent_capabilities=capabilities)
+
+    async def new_session(
+        self, cwd: str, mcp_servers: list[schema.HttpMcpServer], **_request: Any
+    ) -> acp.NewSessionResponse:
+        self._folder, self._server = Path(cwd), mcp_servers[0]
+        return acp.NewSessionResponse(session_id=_SESSION)
+
+    async def prompt(self, prompt: list[schema.TextContentBlock], **_request: Any) -> acp.PromptResponse:
+        headers = {header.name: header.value for header in self._server.headers}
+        # The server is on this machine, so no proxy from the environment applies.
+        async with (
+            httpx2.AsyncClient(headers=headers, trust_env=False, timeout=60) as web,
+            mcp.Client(streamable_http_client(self._server.url, http_client=web)) as tools,
+        ):
+            for step in SCRIPT.get(prompt[-1].text, ["I am scripted, and have no line for that."]):
+                if isinstance(step, Call):
+                    await self._call(step, tools)
+                elif isinstance(step, WriteFile):
+                    place = schema.ToolCallLocation(path=str(self._folder / step.path))
+                    await self._is_allowed(name="Write", kind="edit", locations=[place])
+                else:
+                    await self._say(step)
+        return acp.PromptResponse(stop_reason="end_turn")
+
+    async def cancel(self, **_request: Any) -> None:
+        """Its turns are over in a moment."""
+
+    async def _call(self, step: Call, tools: mcp.Client) -> None:
+        if await self._is_allowed(name=f"mcp__{self._server.name}__{step.tool}"):
+            result = await tools.call_tool(step.tool, step.arguments)
+            if result.is_error:
+                raise acp.RequestError(-32603, f"{step.tool} was rejected: {result.structured_content}")
+
+    async def _is_allowed(self, **call: Any) -> bool:
+        asked = schema.ToolCallUpdate(tool_call_id=next(self._call_ids), **call)
+        answer = await self._host.request_permission(session_id=_SESSION, tool_call=asked, options=_OPTIONS)
+        return isinstance(answer.outcome, schema.AllowedOutcome) and answer.outcome.option_id == "yes"
+
+    async def _say(self, words: str) -> None:
+        content = schema.TextContentBlock(type="text", text=words)
+        chunk = schema.AgentMessageChunk(session_update="agent_message_chunk", content=content)
+        await self._host.session_update(session_id=_SESSION, update=chunk)
+
+
+if __name__ == "__main__":
+    # The SDK answers "method not found" for the optional methods that are left out.
+    asyncio.run(acp.run_agent(cast(acp.Agent, ScriptedAgent())))

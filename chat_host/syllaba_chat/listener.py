@@ -1,0 +1,23 @@
+"""What a program can show while a turn runs."""
+
+from typing import Any, Protocol
+
+
+class Listener(Protocol):
+    """All of it comes from an agent, so treat it as untrusted text. A subclass may leave methods out."""
+
+    def text(self, words: str) -> None:
+        """The next piece of the reply."""
+        return
+
+    def operation(self, name: str, answer: dict[str, Any]) -> None:
+        """One of Syllaba's tools has answered. Only calls over HTTP pass through the host."""
+        return
+
+    def refusal(self, refusal: dict[str, Any]) -> None:
+        """The host has refused a request; this is what was recorded."""
+        return
+
+
+class Nobody(Listener):
+    pass

@@ -1,0 +1,89 @@
+"""What an agent has said about one of its tool calls."""
+
+import re
+import shlex
+from typing import Any, cast, get_args
+
+from syllaba.chats.refusals import Action
+from syllaba_chat.messages import field, items, text
+
+_PATH_ARGUMENTS = (
+    *("file_path", "filePath", "filepath", "notebook_path", "absolute_path", "path", "dir_path", "directory"),
+    *("source", "destination"),
+)
+_SENTENCE = re.compile(r"[A-Z][a-z]*(?![\w=])")
+
+
+class ToolCall:
+    """Agents spread a call over several messages, and a permission request may repeat only its id."""
+
+    def __init__(self) -> None:
+        self.fields: dict[str, Any] = {}
+
+    def merge(self, update: Any) -> None:
+        for key, value in update.items() if isinstance(update, dict) else ():
+            earlier = self.fields.get(key)
+            if key == "_meta" and isinstance(earlier, dict) and isinstance(value, dict):
+                self.fields[key] = _merged(earlier, value)
+            elif value not in (None, {}, []):
+                self.fields[key] = value
+
+    @property
+    def action(self) -> Action:
+        kind = text(self.fields, "kind")
+        return cast(Action, kind) if kind in get_args(Action) else "other"
+
+    @property
+    def name(self) -> str | None:
+        """Never the title, which holds content."""
+        return (
+            text(self.fields, "name")
+            or text(self.fields, "_meta", "claudeCode", "toolName")
+            or text(self.fields, "_meta", "toolName")
+        )
+
+    @property
+    def announced_paths(self) -> list[str]:
+        """The files that the agent itself, rather than its model, says that the call touches."""
+        places = items(self.fields, "locations") + items(self.fields, "content")
+        return [path for place in places if (path := text(place, "path"))]
+
+    @property
+    def paths(self) -> list[str]:
+        arguments = field(self.fields, "rawInput")
+        named = [text(arguments, key) for key in _PATH_ARGUMENTS] + [
+            text(p) for p in items(arguments, "paths")
+        ]
+        return self.announced_paths + [path for path in named if path]
+
+    @property
+    def searches_files(self) -> bool:
+        """As opposed to the web, which some agents also call a search."""
+        return self.action == "search" and bool(self.patterns or text(self.fields, "rawInput", "pattern"))
+
+    @property
+    def patterns(self) -> list[str]:
+        """A search's patterns, which can name folders of their own."""
+        arguments = field(self.fields, "rawInput")
+        keys = ("glob", "include") if self.name == "Grep" else ("glob", "include", "pattern")
+        return [pattern for key in keys if (pattern := text(arguments, key))]
+
+    @property
+    def command(self) -> str | None:
+        if command := command_line(field(self.fields, "rawInput")):
+            return command
+        title = text(self.fields, "title")
+        # Gemini gives the command only as the title. A title such as "Run the tests" is not one.
+        return title if self.action == "execute" and title and not _SENTENCE.match(title) else None
+
+
+def command_line(arguments: Any) -> str | None:
+    """A `command` given as a line, as a list of words, or as a program with `args`."""
+    line, rest = text(arguments, "command"), items(arguments, "args")
+    words = [line, *rest] if line and rest else items(arguments, "command")
+    return shlex.join(text(word) or "" for word in words) if words else line
+
+
+def _merged(earlier: dict[str, Any], later: dict[str, Any]) -> dict[str, Any]:
+    both = {key for key in later if isinstance(earlier.get(key), dict) and isinstance(later[key], dict)}
+    return earlier | later | {key: _merged(earlier[key], later[key]) for key in both}
