@@ -17,7 +17,8 @@ from syllaba_chat.profiles import Profile, recognised
 
 Handler = Callable[[str, Any, bool], Awaitable[Any]]
 
-_SECONDS_TO_START = 60.0
+# Starting takes a while however impatient the person is, and never as long as a model may think.
+_LEAST_TO_START, _MOST_TO_START = 10.0, 60.0
 _SECONDS_TO_CANCEL = 5.0
 _LOGIN_REQUIRED = RequestError.auth_required().code
 
@@ -112,7 +113,9 @@ class Agent:
             self._deadline.reschedule(asyncio.get_running_loop().time() + seconds)
 
     async def _request(self, method: str, **parameters: Any) -> Any:
-        seconds = self._patience if self._prompting else _SECONDS_TO_START
+        seconds = self._patience
+        if not self._prompting:
+            seconds = min(max(seconds, _LEAST_TO_START), _MOST_TO_START)
         try:
             async with asyncio.timeout(seconds) as self._deadline:
                 try:

@@ -125,7 +125,7 @@ class AgentProcess:
 def _is_message(value: Any) -> bool:
     return (
         isinstance(value, dict)
-        and value.get("jsonrpc") == "2.0"
+        and ("method" in value or ("id" in value and ("result" in value or "error" in value)))
         and isinstance(value.get("method", ""), str)
         and isinstance(value.get("error") or {}, dict)
     )

@@ -1,5 +1,7 @@
 """A chat hosted by another program, with the engine alone."""
 
+import os
+
 import pytest
 
 from syllaba import Caller, Rejected
@@ -106,3 +108,13 @@ def test_a_mark_without_a_chat_has_no_transcript(course):
 def test_only_a_marked_batch_can_be_ended(course):
     with pytest.raises(Rejected, match="not opened by a mark"):
         course.engine.end_turn(course.human.update("intro", text="New.")["batch"], HOST)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="links need a privilege on Windows")
+def test_a_transcript_that_links_elsewhere_is_not_written_and_opens_no_turn(course, tmp_path):
+    (notes := tmp_path / "notes.txt").write_text("Mine.")
+    (course.root / ".syllaba/chats").mkdir()
+    (course.root / ".syllaba/chats/chat.jsonl").symlink_to(notes)
+    with pytest.raises(Rejected, match="it is a link"):
+        course.engine.mark("Improve it", HOST)
+    assert (notes.read_text(), course.history()) == ("Mine.", [])

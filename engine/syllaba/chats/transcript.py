@@ -1,5 +1,6 @@
 """`.syllaba/chats/<chat>.jsonl`: one versioned record a line, only ever appended to."""
 
+import errno
 import os
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -23,7 +24,12 @@ def transcript_path(root: Path, chat: str) -> Path:
 
 
 def transcript_paths(root: Path) -> list[Path]:
-    return sorted((root / FOLDER).glob("*.jsonl"))
+    return sorted(path for path in (root / FOLDER).glob("*.jsonl") if path.is_file() and not _is_linked(path))
+
+
+def _is_linked(path: Path) -> bool:
+    """A course from someone else could point a transcript at any of the person's files."""
+    return path.is_symlink() or path.parent.is_symlink()
 
 
 def append_record(root: Path, chat: str, kind: Kind, turn: str, **fields: Any) -> None:
@@ -32,6 +38,8 @@ def append_record(root: Path, chat: str, kind: Kind, turn: str, **fields: Any) -
     record = {"format": FORMAT, "kind": kind, "turn": turn, "at": at, **fields}
     line = orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE)
     path = transcript_path(root, chat)
+    if _is_linked(path):
+        raise OSError(errno.ELOOP, "it is a link, or in a linked folder", str(path))
     path.parent.mkdir(exist_ok=True)
     with path.open("a+b") as file:
         # A crash can leave half a line. Ending it first keeps the damage to that one record.
