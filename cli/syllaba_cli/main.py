@@ -15,13 +15,21 @@ from syllaba_cli import invocation
 # Each command, with its module and function. Only the one that is run is imported.
 COMMANDS = {
     "init": "init:init",
+    "import": "import_files:import_files",
     "project": "project:project",
     "validate": "validate:validate",
     "history": "history:history",
     "diff": "diff:diff",
     "undo": "undo:undo",
     "redo": "undo:redo",
+    "chat": "chat:chat",
+    "demo": "demo:demo",
+    "mark": "mark:mark",
+    "end-turn": "mark:end_turn",
+    "blame": "blame:blame",
+    "restore": "restore:restore",
     "tools": "tools:tools",
+    "mcp": "mcp:mcp",
 }
 
 
@@ -34,7 +42,7 @@ def _version(asked: bool) -> None:
 
 
 def _syllaba(
-    folder: invocation.FolderOption = None,
+    start_folder: invocation.FolderOption = None,
     version: Annotated[bool, typer.Option("--version", callback=_version, help="Show the version.")] = False,
 ) -> None:
     """Write an e-learning course with an AI agent, and undo its turns without losing your own edits."""

@@ -29,7 +29,7 @@ class Revision:
     ) -> None:
         """`documents` and `current` hold the new and the present versions that are parsed already."""
         self._index = index
-        pairs = ((path, index.version(path), version) for path, version in after.items())
+        pairs = ((path, index.version(path), version) for path, version in sorted(after.items()))
         self.files: Files = {path: (old, new) for path, old, new in pairs if old != new}
         self.moved = moved
         self.contents: dict[str, bytes] = {}

@@ -27,8 +27,11 @@ _MODULES = (
     "history",
     "diff",
     "undo",
+    "blame",
+    "restore",
     "import_files",
     "turns",
+    "chat_summary",
 )
 
 

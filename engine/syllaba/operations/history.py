@@ -5,6 +5,7 @@ from typing import Any
 import orjson
 from pydantic import Field
 
+from syllaba.caller import Caller
 from syllaba.course import ids, kinds, paths
 from syllaba.errors import Rejected
 from syllaba.journal.batches import Batch, batch_id
@@ -26,7 +27,7 @@ class History(Paged):
 
 @reads("syllaba_history")
 def history(reading: Reading, request: History) -> Answer:
-    """List the batches of changes, newest first: who made each, for which request, and whether it is undone."""
+    """List the batches of changes, newest first: who made each, for which request, and if it is undone."""
     conditions = _conditions(reading, request)
     where = " AND ".join(condition for condition, _ in conditions) or "1"
     values = [value for _, own in conditions for value in own]
@@ -100,9 +101,13 @@ def describe(reading: Reading, batch: Batch) -> Answer:
     return entry
 
 
-def visible_batch(reading: Reading, id: str | int) -> Batch:
+def sees(caller: Caller, batch: Batch) -> bool:
     """A caller who is limited to a section sees only their own batches."""
-    batch, caller = reading.batches.get(id), reading.caller
-    if caller.section is not None and (batch.author, batch.chat) != (caller.author, caller.chat):
+    return caller.section is None or (batch.author, batch.chat) == (caller.author, caller.chat)
+
+
+def visible_batch(reading: Reading, id: str | int) -> Batch:
+    batch = reading.batches.get(id)
+    if not sees(reading.caller, batch):
         raise Rejected("out-of-scope", f"{batch.id} is not your work.", "syllaba_history lists your batches.")
     return batch

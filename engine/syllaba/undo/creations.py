@@ -63,8 +63,8 @@ class Creations:
         born = attempt.trails.born[key]
         if isinstance(name := born[ID], Name) and sketch.name(element).id != name.id:
             return Part(key, ID)
-        for field in (element.fields | born).keys() - {ID}:
-            if not same(attempt, sketch.value(element, field), born.get(field)):
+        for field in element.fields | born:
+            if field != ID and not same(attempt, sketch.value(element, field), born.get(field)):
                 return Part(key, field)
         made = attempt.trails.of[Part(key, EXISTS)].oldest
         if placed := attempt.trails.of.get(Part(key, PLACE)):
@@ -89,10 +89,10 @@ class Creations:
         names = [f"screen:{each.id}" for each in sketch.removed.values() if each.kind is kinds.SCREEN]
         names += [f"file:{path}" for path, digest in sketch.edits.files.items() if digest is None]
         files = {path for name in names for path in sketch.now.source.referring_files(name)}
-        elements = {each for path in files for each in sketch.now.elements_in(path)}
+        elements = [each for path in sorted(files) for each in sketch.now.elements_in(path)]
         if names:
-            elements.update(filter(None, (sketch.element(part.key) for part in sketch.values)))
-        for element in elements:
+            elements += filter(None, (sketch.element(part.key) for part in sketch.values))
+        for element in dict.fromkeys(elements):
             if element.key not in sketch.removed:
                 self._spare_targets(element, whole=True)
 

@@ -84,7 +84,7 @@ def follow_renames(attempt: Attempt, frozen: set[str]) -> None:
 def check_targets(attempt: Attempt) -> None:
     """A reference can come back only if what it meant is still there."""
     sketch = attempt.sketch
-    for key in {part.key for part in sketch.values} - sketch.removed.keys():
+    for key in dict.fromkeys(part.key for part in sketch.values if part.key not in sketch.removed):
         element = sketch.element(key)
         for target, field in targets(sketch, element) if element else ():
             part = Part(key, EXISTS if key in sketch.restored else field)
