@@ -1,7 +1,9 @@
 """Journals the edits that were made in the files themselves."""
 
+import sqlite3
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -12,14 +14,13 @@ from syllaba.course.identity import assign_keys
 from syllaba.course.jsontext import Unreadable
 from syllaba.journal import grouping, versions
 from syllaba.journal.batches import Origin
+from syllaba.journal.blobs import TOO_LARGE
 from syllaba.journal.git import Git
 from syllaba.journal.ledger import Ledger
 from syllaba.journal.revision import Revision
-from syllaba.journal.scan import EVERYTHING, Scan, Sighting, scan
+from syllaba.journal.scan import EVERYTHING, SAVING, Scan, Sighting, scan
 from syllaba.journal.versions import Version
 
-_SAVING = 0.1
-"""How long a file may be absent or half written in the middle of a save."""
 _GIT_PATIENCE = 3.0
 
 
@@ -40,38 +41,51 @@ class DirectEdits:
         self._store = ledger.store
         self._index = ledger.index
 
-    def take_in(self) -> None:
-        """Begin the history of a course."""
-        with self._store.transaction():
-            self._store.create_tables()
-            found = scan(self._root, self._store, EVERYTHING)
-            reading = self._read(found.changed)
-            self._ledger.take_in(Revision(self._index, reading.after, reading.new))
-            self._note(found)
-        self._index.note_denied(EVERYTHING, found.denied)
-
-    def journal(self, places: frozenset[str], *, quiet_for: float = 0) -> bool:
-        """Journal what changed in these places, unless some of it is newer than `quiet_for` seconds."""
+    def take_in(self, places: frozenset[str] = EVERYTHING) -> None:
+        """Begin the history of files that the journal does not know. Call this inside a transaction."""
         found = scan(self._root, self._store, places)
-        self._index.note_denied(places, found.denied)
-        if not found.changed and not found.stamps:
-            return True
-        git = Git(self._root) if found.changed else None
-        if git and quiet_for and (git.is_writing() or any(_age(each) < quiet_for for each in found.changed)):
-            return False
-        start = time.monotonic()
-        while git and (waited := time.monotonic() - start) < _GIT_PATIENCE:
-            if git.is_writing():
-                places = EVERYTHING
-            elif waited > _SAVING or not any(map(_looks_half_saved, found.changed)):
-                break
-            time.sleep(0.01)
-            found = scan(self._root, self._store, places)
-        with self._store.transaction():
-            if git:
+        reading = self._read(found.changed)
+        self._ledger.take_in(Revision(self._index, reading.after, reading.new))
+        self._note(found)
+
+    def journal(self, places: frozenset[str], as_of: float, *, quiet_for: float = 0) -> frozenset[str]:
+        """Journal what changed in these places, and give those that must be looked at again.
+
+        `as_of` is when the places were chosen. With `quiet_for`, newer edits put it all off.
+        """
+        found = scan(self._root, self._store, places)
+        if found.changed:
+            git = Git(self._root)
+            is_fresh = quiet_for and any(_age(each) < quiet_for for each in found.changed)
+            if is_fresh or (quiet_for and git.has_worked(time.time())):
+                return places
+            places, found = self._at_rest(places, found, git, as_of)
+            with self._store.transaction():
                 self._enter(found.changed, git)
-            self._note(found)
-        return True
+                self._note(found)
+        elif found.stamps:
+            # Stamps only save time, and a full disk is no reason to refuse a read.
+            with suppress(sqlite3.OperationalError), self._store.transaction():
+                self._note(found)
+        self._index.note_denied(places, found.denied)
+        return frozenset(found.growing)
+
+    def _at_rest(
+        self, places: frozenset[str], found: Scan, git: Git, as_of: float
+    ) -> tuple[frozenset[str], Scan]:
+        """Look again, until the look falls in the middle of neither a git command nor a save."""
+        start = time.monotonic()
+        while time.monotonic() - start < _GIT_PATIENCE:
+            if git.has_worked(as_of):
+                places = EVERYTHING
+                while git.has_worked(time.time()) and time.monotonic() - start < _GIT_PATIENCE:
+                    time.sleep(0.01)
+            elif time.monotonic() - start < SAVING and any(map(_looks_half_saved, found.changed)):
+                time.sleep(0.005)
+            else:
+                break
+            as_of, found = time.time(), scan(self._root, self._store, places)
+        return places, found
 
     def _note(self, found: Scan) -> None:
         self._store.run_many("UPDATE files SET stamp = ? WHERE path = ?", found.stamps)
@@ -109,7 +123,8 @@ class DirectEdits:
         )
         previous = self._store.value(sql, sighting.path)
         # A file that was moved or copied into place may be older than the one that it replaces.
-        at = sighting.modified if previous and sighting.modified >= previous else sighting.changed
+        is_edit = self._index.version(sighting.path) is not None and sighting.modified >= (previous or 0)
+        at = sighting.modified if is_edit else sighting.changed
         return min(max(at, previous or 0), time.time())
 
     def _read(self, sightings: list[Sighting]) -> _Reading:
@@ -137,10 +152,10 @@ class DirectEdits:
 
     def _keep(self, sighting: Sighting) -> str | None:
         blobs, digest = self._index.blobs, sighting.hash
+        if digest is None or digest.startswith(TOO_LARGE) or blobs.has(digest):
+            return digest
         if sighting.content is not None:
             return blobs.put(sighting.content)
-        if digest is None or digest.startswith("too-large") or blobs.has(digest):
-            return digest
         try:
             return blobs.put_file(self._root / sighting.path)
         except FileNotFoundError:
@@ -166,7 +181,7 @@ def _age(sighting: Sighting) -> float:
 
 
 def _looks_half_saved(sighting: Sighting) -> bool:
-    if _age(sighting) > _SAVING:
+    if _age(sighting) > SAVING:
         return False
     if sighting.content and paths.is_document(sighting.path):
         try:
