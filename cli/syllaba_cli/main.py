@@ -28,6 +28,9 @@ COMMANDS = {
     "end-turn": "mark:end_turn",
     "blame": "blame:blame",
     "restore": "restore:restore",
+    "doctor": "maintenance:doctor",
+    "gc": "maintenance:gc",
+    "backup": "maintenance:backup",
     "tools": "tools:tools",
     "mcp": "mcp:mcp",
 }

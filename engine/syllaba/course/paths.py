@@ -17,12 +17,19 @@ FOLDERS = (
     "translations",
     "comments",
 )
+# What Dropbox, Nextcloud, pCloud, Seafile, Syncthing and ownCloud call the loser of two edits to one file.
+_CONFLICT_COPY = (
+    r".*(\(.*conflicted copy.*\)|[(\[]conflicted( \d+)?[)\]]|\((case |selective sync |sf)conflict.*\)"
+    r"|(\.sync-|_)conflict-\d{8}-\d{6}).*"
+)
 # What editors, office programs, merge tools, sync tools and browsers leave beside the real files.
 _DEBRIS = re.compile(
-    r"\..*|#.*#|.*~|~\$.*|4913|sed[a-z0-9]{6}|thumbs\.db|desktop\.ini|icon\r|__pycache__|node_modules"
-    r"|.*\.(sw[a-p]|swx|te?mp|bak|bk|orig|rej|part|partial|crdownload|crswap|kate-swp|vsctmp|!sync)"
-    r"|.*\.tmp[.\-_][\w.]*\d\w*|.*___jb_(tmp|old|bak)___|.*\.sb-[\w-]+|.*_(backup|base|local|remote)_\d+\.\w+"
-    r"|.*[\ud800-\udfff].*",
+    r"\..*|#.*#|.*~|~\$.*|4913|thumbs\.db|desktop\.ini|icon\r|__pycache__|node_modules|.*:zone\.identifier"
+    r"|.*\.(sw[m-px]|te?mp|bak|bk|orig|rej|(file)?part|partial|(cr|op)?download|crswap|kate-swp|vsctmp|!sync)"
+    r"|.*\.tmp[.\-_][\w.]*\d\w*|.*\.[a-z]+\.\d{6,}|.*___jb_(tmp|old|bak)___|.*\.sb-[\w-]+"
+    # In these only the letters' case tells sed's and git's files from `sediments` and `tv_remote_1.png`.
+    r"|(?-i:sed(?![a-z]+$)[a-zA-Z0-9]{6}|.*_(BACKUP|BASE|LOCAL|REMOTE)_\d+\.\w+)"
+    rf"|.*[\ud800-\udfff].*|{_CONFLICT_COPY}",
     re.IGNORECASE | re.DOTALL,
 )
 _UNPORTABLE = re.compile(
@@ -32,6 +39,10 @@ _UNPORTABLE = re.compile(
 
 def is_debris(name: str) -> bool:
     return _DEBRIS.fullmatch(name) is not None
+
+
+def is_conflict_copy(name: str) -> bool:
+    return re.fullmatch(_CONFLICT_COPY, name, re.IGNORECASE | re.DOTALL) is not None
 
 
 def is_journaled(path: str) -> bool:

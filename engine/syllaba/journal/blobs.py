@@ -5,20 +5,28 @@ import os
 import zlib
 from pathlib import Path
 
+from syllaba.errors import Rejected
 from syllaba.journal import disk
 from syllaba.journal.store import Store, damaged
 
 LARGE = 1 << 20
+BLOBS = "blobs"
+TOO_LARGE = "too-large"
+"""Begins what stands for the hash of a file that is past the limit, of which no copy is kept."""
 
 
 class Blobs:
     def __init__(self, store: Store) -> None:
         self._store = store
-        self.folder = store.home / "blobs"
+        self.folder = store.home / BLOBS
+
+    def file(self, digest: str) -> str:
+        """Where a version is, if it is kept as a file."""
+        return f"{self.folder}/{digest}"
 
     def has(self, digest: str) -> bool:
         in_database = self._store.value("SELECT 1 FROM blobs WHERE hash = ?", digest)
-        return bool(in_database) or (self.folder / digest).is_file()
+        return bool(in_database) or os.path.isfile(self.file(digest))
 
     def put(self, content: bytes) -> str:
         digest = hashlib.sha256(content).hexdigest()
@@ -27,7 +35,7 @@ class Blobs:
         return digest
 
     def put_file(self, source: str | Path) -> str:
-        """Stream a file in. This needs no lock and no transaction."""
+        """Stream a file in. This needs no transaction, and either the lock or a claim."""
         self.folder.mkdir(exist_ok=True)
         partial = self.folder / f"{os.urandom(8).hex()}.partial"
         try:
@@ -37,7 +45,7 @@ class Blobs:
                     hashed.update(piece)
                     copy.write(piece)
             disk.sync(str(partial))
-            os.replace(partial, self.folder / hashed.hexdigest())
+            disk.replace(str(partial), self.file(hashed.hexdigest()))
         finally:
             partial.unlink(missing_ok=True)
         disk.sync(str(self.folder))
@@ -47,24 +55,56 @@ class Blobs:
     def file_size(self, digest: str) -> int:
         """The size of a version that is kept as a file, and 0 for any other."""
         try:
-            return os.stat(f"{self.folder}/{digest}").st_size
+            return os.stat(self.file(digest)).st_size
         except FileNotFoundError:
             return 0
 
     def get(self, digest: str) -> bytes:
         packed = self._store.value("SELECT content FROM blobs WHERE hash = ?", digest)
         try:
-            return (self.folder / digest).read_bytes() if packed is None else zlib.decompress(packed)
-        except (FileNotFoundError, zlib.error):
+            if packed is not None:
+                return zlib.decompress(packed)  # which checks a sum of its own
+            content = Path(self.file(digest)).read_bytes()
+        except (FileNotFoundError, zlib.error, TypeError):
             raise damaged("an earlier version of a file is missing from it") from None
+        if hashlib.sha256(content).hexdigest() != digest:
+            raise changed()
+        return content
 
     def copy_to(self, digest: str, target: str) -> None:
         if self.file_size(digest):
             import shutil
 
-            shutil.copyfile(self.folder / digest, target)
+            shutil.copyfile(self.file(digest), target)
         else:
             with open(target, "wb") as file:
                 file.write(self.get(digest))
         if disk.digest(target) != digest:
-            raise damaged("an earlier version of a file has changed in it")
+            raise changed()
+
+
+class BorrowedBlobs(Blobs):
+    """For a copy of a store: the large files are read where they are, and none is copied."""
+
+    def __init__(self, store: Store, home: Path) -> None:
+        super().__init__(store)
+        self.folder = home / BLOBS
+        self._in_course: dict[str, str] = {}
+
+    def file(self, digest: str) -> str:
+        return self._in_course.get(digest) or super().file(digest)
+
+    def put_file(self, source: str | Path) -> str:
+        if not (digest := disk.digest(str(source))):
+            raise FileNotFoundError(source)
+        self._in_course[digest] = str(source)
+        return digest
+
+
+def stored_files(folder: Path) -> list[Path]:
+    """Those that are whole, and so named by their hash."""
+    return list(folder.glob("[0-9a-f]" * 64))
+
+
+def changed() -> Rejected:
+    return damaged("an earlier version of a file has changed in it")

@@ -9,6 +9,7 @@ save is met, every file is rolled back.
 """
 
 import os
+import sqlite3
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import astuple, dataclass
@@ -16,14 +17,20 @@ from pathlib import Path
 
 import orjson
 
+from syllaba.course import paths
 from syllaba.course.difference import Part
+from syllaba.errors import Rejected
 from syllaba.journal import disk
 from syllaba.journal.batches import Origin
 from syllaba.journal.ledger import Ledger, Receipt
 from syllaba.journal.replacement import Interrupted, Replacement
 from syllaba.journal.revision import Files, Revision
 from syllaba.journal.settlements import Settlement
+from syllaba.journal.store import damaged
 from syllaba.journal.versions import Version
+
+STAGING = "staging"
+RESCUED = "rescued"
 
 
 @dataclass
@@ -42,6 +49,9 @@ class _Plan:
     @classmethod
     def load(cls, content: bytes) -> "_Plan":
         name, files, origin, moved, settles = orjson.loads(content)
+        # A store may have come with someone else's course, and must not direct a write out of it.
+        if not (name.isalnum() and all(paths.is_journaled(path.replace("\\", "/")) for path in files)):
+            raise ValueError(name)
         return cls(
             name,
             {path: (old and Version(*old), new and Version(*new)) for path, (old, new) in files.items()},
@@ -60,7 +70,7 @@ class Committer:
         self._ledger = ledger
         self._store = ledger.store
         self._blobs = ledger.index.blobs
-        self._staging = str(ledger.store.home / "staging")
+        self._staging = str(ledger.store.home / STAGING)
 
     def commit(self, revision: Revision, origin: Origin, settles: Sequence[Settlement] = ()) -> Receipt:
         """Raises Interrupted, with nothing changed, if one of the files is not as the journal saw it."""
@@ -69,14 +79,20 @@ class Committer:
         try:
             self._prepare(plan, replacements, revision)
             return self._go_forward(plan, replacements, replacements, revision)
-        except Exception:
+        except BaseException as failure:
             self._roll_back(plan, replacements)
+            if isinstance(failure, Interrupted):
+                # Some writes leave a file's size and times as they were.
+                self._store.run("UPDATE files SET stamp = NULL WHERE path = ?", failure.path)
             raise
 
     def recover(self) -> None:
         if (content := self._store.value("SELECT plan FROM pending")) is None:
             return
-        plan = _Plan.load(content)
+        try:
+            plan = _Plan.load(content)
+        except (ValueError, TypeError, AttributeError):
+            raise damaged("an unfinished change in it cannot be read") from None
         replacements = self._replacements(plan)
         if os.path.exists(f"{self._staging}/{plan.name}"):
             after = {path: new for path, (_, new) in plan.files.items()}
@@ -132,11 +148,22 @@ class Committer:
             # Removing the flag needs no free space, so a change that failed can never finish later.
             with suppress(FileNotFoundError):
                 os.unlink(f"{self._staging}/{plan.name}")
+            with suppress(OSError):
+                os.makedirs(self._staging, exist_ok=True)
+                disk.sync(self._staging)
             for each in reversed(replacements):
-                each.roll_back(self._blobs, self._store.home / "rescued")
+                try:
+                    each.roll_back(self._blobs, self._store.home / RESCUED)
+                except OSError as error:
+                    raise _unfinished(each.path, error) from error
             self._sync_folders(replacements)
             self._ledger.index.forget()
-            self._store.run("DELETE FROM pending")
+            try:
+                self._store.run("DELETE FROM pending")
+            except sqlite3.OperationalError:
+                # The staged files may be what fills the disk.
+                self._clear([])
+                self._store.run("DELETE FROM pending")
         self._clear([each for each in replacements if each.old is None])
 
     def _sync_folders(self, replacements: list[Replacement]) -> None:
@@ -151,9 +178,16 @@ class Committer:
     def _clear(self, absent: list[Replacement]) -> None:
         with suppress(OSError):
             for name in os.listdir(self._staging):
-                os.unlink(f"{self._staging}/{name}")
+                with suppress(OSError):
+                    os.unlink(f"{self._staging}/{name}")
         for each in absent:
             each.remove_empty_folders()
+
+
+def _unfinished(path: str, error: OSError) -> Rejected:
+    message = f"A change failed, and {path} cannot be put back yet: {error.strerror}."
+    hint = "Make its folder writable and close any program that holds it. The next call then puts it back."
+    return Rejected("unfinished-change", message, hint)
 
 
 def _in_safe_order(revision: Revision) -> Files:

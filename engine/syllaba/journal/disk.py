@@ -11,6 +11,8 @@ from collections.abc import Callable
 from contextlib import suppress
 
 _HELD_PATIENCE = 2.0
+_DISPLACED = ".displaced"
+FULL = (errno.ENOSPC, errno.EDQUOT)
 _UNSUPPORTED = (errno.EINVAL, errno.ENOSYS, errno.ENOTSUP)
 
 
@@ -56,7 +58,7 @@ def exchange(ours: str, theirs: str) -> None:
     """Put `ours` in the place of `theirs`, which is never absent, and leave the displaced file at `ours`."""
     if _rename_natively(ours, theirs, swap=True):
         return
-    displaced = ours + ".displaced"
+    displaced = ours + _DISPLACED
     with suppress(FileNotFoundError):
         os.unlink(displaced)
     try:
@@ -65,8 +67,19 @@ def exchange(ours: str, theirs: str) -> None:
         import shutil
 
         shutil.copy2(theirs, displaced)
-    _patiently(os.replace, ours, theirs)
-    _patiently(os.replace, displaced, ours)
+        sync(displaced)
+    replace(ours, theirs)
+    replace(displaced, ours)
+
+
+def finish_exchange(ours: str) -> None:
+    """Without a native swap, a crash can leave the displaced file one step short of `ours`."""
+    if not os.path.lexists(ours) and os.path.lexists(ours + _DISPLACED):
+        replace(ours + _DISPLACED, ours)
+
+
+def replace(source: str, target: str) -> None:
+    _patiently(os.replace, source, target)
 
 
 def move_to_new(source: str, target: str) -> None:
@@ -112,29 +125,34 @@ def _rename_natively(source: str, target: str, *, swap: bool) -> bool:
     return not number
 
 
-def is_being_written(path: str) -> bool:
-    """Whether a program has the file open for writing. Only Linux tells; Windows will not rename it."""
+def is_being_written(path: str, scratch: str) -> bool:
+    """Whether a program has the file open for writing. Only Linux tells; Windows will not rename it.
+
+    `scratch` is a free name on the same file system.
+    """
+    if not _is_refused_a_lease(path):
+        return False
+    # Network file systems refuse every lease as if the file were open.
+    with suppress(OSError), open(scratch, "wb"):
+        pass
+    return not _is_refused_a_lease(scratch)
+
+
+def _is_refused_a_lease(path: str) -> bool:
     if sys.platform == "linux":
         import fcntl
         import signal
 
-        descriptor = os.open(path, os.O_RDONLY)
+        try:
+            descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
+        except OSError:
+            return False
         try:
             # The kernel signals a lease's holder when the file is opened, by default with a fatal SIGIO.
             fcntl.fcntl(descriptor, fcntl.F_SETSIG, signal.SIGURG)
             fcntl.fcntl(descriptor, fcntl.F_SETLEASE, fcntl.F_RDLCK)
         except OSError as error:
-            return error.errno == errno.EAGAIN and _grants_leases(path)
+            return error.errno == errno.EAGAIN
         finally:
             os.close(descriptor)
     return False
-
-
-def _grants_leases(beside: str) -> bool:
-    """Network file systems refuse every lease as if the file were open."""
-    if beside.endswith(".probe"):
-        return True
-    probe = beside + ".probe"
-    with open(probe, "wb"):
-        pass
-    return not is_being_written(probe)

@@ -4,26 +4,29 @@ import os
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from syllaba.course import paths
 from syllaba.errors import Rejected
-from syllaba.journal import disk
+from syllaba.journal import disk, lock
 from syllaba.journal.batches import Batches, Origin
-from syllaba.journal.blobs import Blobs
+from syllaba.journal.blobs import Blobs, BorrowedBlobs
+from syllaba.journal.claims import Claim
 from syllaba.journal.commit import Committer
 from syllaba.journal.direct import DirectEdits
 from syllaba.journal.index import Index
 from syllaba.journal.ledger import Ledger, Receipt
-from syllaba.journal.lock import PATIENCE, Lock
+from syllaba.journal.lock import Lock
 from syllaba.journal.past import Past
 from syllaba.journal.revision import Revision
 from syllaba.journal.scan import EVERYTHING
 from syllaba.journal.settlements import Settlement
-from syllaba.journal.store import DATABASE, FOLDER, Store, explaining_failures
+from syllaba.journal.store import DATABASE, FOLDER, LOG, Store, explaining_failures
 from syllaba.journal.watcher import Watcher
 
+IGNORE_FILE, IGNORE_ALL = ".gitignore", b"*\n"
+_LOCK = "lock"
 _QUIET = 0.3
 _RESCAN = 30.0
 
@@ -34,6 +37,7 @@ class Journal:
     index: Index
     batches: Batches
     past: Past
+    direct: DirectEdits
 
     def __init__(self, root: Path, annotate: Callable[[Past, Revision], object], *, watch: bool) -> None:
         """`annotate` gives the notes that `history` shows beside a direct edit."""
@@ -41,29 +45,30 @@ class Journal:
         self._annotate = annotate
         self.home = root / FOLDER
         self._resources = ExitStack()
-        self.is_read_only = not os.access(self.home if self.home.exists() else root, os.W_OK)
+        self.is_read_only = any(
+            os.path.exists(each) and not os.access(each, os.W_OK)
+            for each in ((self.home, self.home / DATABASE) if os.path.exists(self.home) else (root,))
+        )
         if self.is_read_only:
-            self.home = self._stand_in()
+            import tempfile
+
+            self.home = Path(self._resources.enter_context(tempfile.TemporaryDirectory())).resolve()
         self._threads = threading.Lock()
-        self._lock = Lock(self.home / "lock")
+        self._purpose = ""
+        self._lock = Lock(self.home / _LOCK)
         self._database: int | None = None
         self._watcher = Watcher(root, self.home) if watch else None
         self._suspects: frozenset[str] = frozenset()
         self._scanned = time.monotonic()
 
-    def _stand_in(self) -> Path:
-        """A course that cannot be written is read through a passing copy of its store."""
-        import shutil
-        import tempfile
-
-        home = Path(self._resources.enter_context(tempfile.TemporaryDirectory()))
-        for file in self.home.glob(f"{DATABASE}*"):
-            shutil.copyfile(file, home / file.name)
-        return home
-
     @property
     def is_watching(self) -> bool:
         return self._watcher is not None
+
+    @property
+    def growing(self) -> frozenset[str]:
+        """After `catch_up`: the large files that were still being written, and so are not journaled yet."""
+        return self._suspects
 
     def close(self) -> None:
         with self._threads:
@@ -78,27 +83,39 @@ class Journal:
             self.store.close()
 
     @contextmanager
-    def holding_lock(self, purpose: str, patience: float = PATIENCE) -> Iterator[None]:
-        with self._threads, explaining_failures():
-            if not os.path.exists(f"{self.home}/.gitignore"):
-                self._make_home()
-            self._lock.acquire(purpose, patience)
-            try:
-                yield
-            finally:
-                self._lock.release()
+    def holding_lock(self, purpose: str, patience: float | None = None) -> Iterator[None]:
+        since, patience = time.monotonic(), lock.PATIENCE if patience is None else patience
+        if not self._threads.acquire(timeout=patience):
+            raise lock.locked(lock.label(self._purpose), patience)
+        try:
+            self._purpose = purpose
+            with explaining_failures():
+                if self._database is None or not os.path.exists(f"{self.home}/{IGNORE_FILE}"):
+                    self._make_home()
+                self._lock.acquire(purpose, patience, since=since)
+                try:
+                    yield
+                finally:
+                    self._lock.release()
+        finally:
+            self._threads.release()
 
     def catch_up(self, quiet_for: float = 0) -> None:
         """Finish an interrupted change, and journal direct edits."""
-        self._connect()
+        self.recover()
+        as_of = time.time()
+        self._suspects |= self._watcher.places() if self._watcher else EVERYTHING
+        left = self.direct.journal(self._suspects, as_of, quiet_for=quiet_for)
+        if self._suspects - left >= EVERYTHING:
+            self._scanned = time.monotonic()
+        self._suspects = left
+
+    def recover(self) -> None:
+        """Open the store, and finish an interrupted change."""
+        self.connect()
         self.index.forget()
         if not self.is_read_only:
             self._committer.recover()
-        self._suspects |= self._watcher.places() if self._watcher else EVERYTHING
-        if self._direct.journal(self._suspects, quiet_for=quiet_for):
-            if self._suspects >= EVERYTHING:
-                self._scanned = time.monotonic()
-            self._suspects = frozenset()
 
     def suspect(self, places: frozenset[str] = EVERYTHING) -> None:
         """Have the next lock look at these places, whatever the watcher says."""
@@ -106,21 +123,24 @@ class Journal:
 
     def notice_edits(self) -> None:
         """Journal direct edits that have come to rest, unless the course is in use."""
-        if time.monotonic() - self._scanned > _RESCAN:
-            self.suspect()
-        if not self._threads.locked():
-            with self.holding_lock("looking for direct edits", patience=0):
-                self.catch_up(_QUIET)
+        with self.holding_lock("looking for direct edits", patience=0):
+            if time.monotonic() - self._scanned > _RESCAN:
+                self.suspect()
+            self.catch_up(_QUIET)
 
     def commit(self, revision: Revision, origin: Origin, settles: Sequence[Settlement] = ()) -> Receipt:
         self.check_writable()
         return self._committer.commit(revision, origin, settles)
 
-    def store_file(self, path: Path) -> str:
+    def store_file(self, path: Path, claim: Claim) -> str:
         """Keep a file for a change that is still to come. The lock is not held while it is copied."""
-        if self._database is None:
+        if not claim.is_held:
             with self.holding_lock("opening the course"):
-                self._connect()
+                self.connect()
+                claim.take(self.home)
+        digest = disk.digest(str(path))
+        if digest and disk.digest(self.blobs.file(digest)) == digest:
+            return digest
         return self.blobs.put_file(path)
 
     def check_writable(self) -> None:
@@ -134,10 +154,31 @@ class Journal:
             message = f"{self.root.name} is no longer a course."
             raise Rejected("no-course", message, "If it was moved or renamed, open it where it is now.")
         self.home.mkdir(exist_ok=True)
-        (self.home / ".gitignore").write_bytes(b"*\n")
-        disk.sync(str(self.root))
+        for link in filter(os.path.islink, (self.home, *self.home.iterdir())):
+            message = f"{link.relative_to(self.root).as_posix()} is a link, which may leave the course."
+            raise Rejected("path-outside-course", message, "Remove it, or put the real thing in its place.")
+        ignore = self.home / IGNORE_FILE
+        # A full disk or a power cut can leave it empty.
+        if not (ignore.exists() and ignore.stat().st_size):
+            ignore.write_bytes(IGNORE_ALL)
+            disk.sync(str(self.root))
 
-    def _connect(self) -> None:
+    def _borrow_store(self) -> None:
+        """A course that cannot be written is read through a passing copy of its store."""
+        import shutil
+
+        original = Lock(self.root / FOLDER / _LOCK, read_only=True)
+        with suppress(OSError):
+            original.acquire("reading the course")
+        try:
+            # The log goes first: even without the lock, SQLite moves it into the database and deletes it.
+            for name in (LOG, DATABASE):
+                with suppress(FileNotFoundError):
+                    shutil.copyfile(self.root / FOLDER / name, self.home / name)
+        finally:
+            original.release()
+
+    def connect(self) -> None:
         """Open the store, or open it again if it was deleted or set aside meanwhile."""
         try:
             if os.stat(f"{self.home}/{DATABASE}").st_ino == self._database:
@@ -145,18 +186,22 @@ class Journal:
         except FileNotFoundError:
             pass
         self.disconnect()
+        if self.is_read_only:
+            self._borrow_store()
         self.store = Store(self.home)
         self._database = os.stat(self.home / DATABASE).st_ino
-        self.blobs = Blobs(self.store)
+        self.blobs = BorrowedBlobs(self.store, self.root / FOLDER) if self.is_read_only else Blobs(self.store)
         self.index = Index(self.store, self.blobs)
         self.batches = Batches(self.store)
         self.past = Past(self.store, self.index)
         ledger = Ledger(self.store, self.index, self.batches)
         self._committer = Committer(self.root, ledger)
-        self._direct = DirectEdits(self.root, ledger, lambda revision: self._annotate(self.past, revision))
+        self.direct = DirectEdits(self.root, ledger, lambda revision: self._annotate(self.past, revision))
         if self.store.is_new:
             try:
-                self._direct.take_in()
+                with self.store.transaction():
+                    self.store.create_tables()
+                    self.direct.take_in()
             except BaseException:
                 self.disconnect()
                 raise

@@ -6,6 +6,7 @@ filelock would do, but it imports asyncio, which costs a command a fifth of its 
 import os
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from syllaba.errors import Rejected
@@ -28,35 +29,43 @@ else:
         fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB if held else fcntl.LOCK_UN)
 
 
+def locked(holder: str, waited: float) -> Rejected:
+    message = f"The course has been locked for {waited:.0f} s by {holder or 'another process'}."
+    return Rejected("locked", message, "Try again when it is done, or end that process.")
+
+
+def label(purpose: str) -> str:
+    return f"process {os.getpid()} ({purpose})"
+
+
 class Lock:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, *, read_only: bool = False) -> None:
         self._path = path
+        self._flags = os.O_RDONLY if read_only else os.O_RDWR | os.O_CREAT
         self._descriptor: int | None = None
 
-    def acquire(self, purpose: str, patience: float = PATIENCE) -> None:
-        descriptor = os.open(self._path, os.O_RDWR | os.O_CREAT, 0o666)
-        try:
-            self._wait(descriptor, patience)
-            os.lseek(descriptor, 0, os.SEEK_SET)
-            os.write(descriptor, f"process {os.getpid()} ({purpose})".encode().ljust(_LABEL)[:_LABEL])
-        except BaseException:
-            os.close(descriptor)
-            raise
-        self._descriptor = descriptor
-
-    def _wait(self, descriptor: int, patience: float) -> None:
-        start = time.monotonic()
-        while True:
+    def acquire(self, purpose: str, patience: float = PATIENCE, *, since: float | None = None) -> None:
+        """`since` is when the wait began, on the monotonic clock."""
+        since = since or time.monotonic()
+        while self._descriptor is None:
+            descriptor = os.open(self._path, self._flags, 0o666)
             try:
-                return _set(descriptor, True)
-            except (BlockingIOError, PermissionError):
-                waited = time.monotonic() - start
-            if waited >= patience:
-                holder = self._path.read_bytes()[:_LABEL].decode(errors="replace").strip()
-                message = f"The course has been locked for {patience:.0f} s by {holder or 'another process'}."
-                raise Rejected("locked", message, "Try again when it is done, or end that process.")
-            # Those who have waited longest ask most often, so that none starves.
-            time.sleep(0.002 if waited < 0.2 else 0.0003 if waited < 2 else 0.001)
+                _wait(descriptor, since, patience)
+                # If the file was deleted meanwhile, others are locking its successor.
+                if self._is_at_path(descriptor):
+                    with suppress(OSError):
+                        os.lseek(descriptor, 0, os.SEEK_SET)
+                        os.write(descriptor, label(purpose).encode().ljust(_LABEL)[:_LABEL])
+                    self._descriptor = descriptor
+            finally:
+                if self._descriptor is None:
+                    os.close(descriptor)
+
+    def _is_at_path(self, descriptor: int) -> bool:
+        try:
+            return os.fstat(descriptor).st_ino == os.stat(self._path).st_ino
+        except FileNotFoundError:
+            return False
 
     def release(self) -> None:
         if self._descriptor is not None:
@@ -65,3 +74,16 @@ class Lock:
                 _set(descriptor, False)
             finally:
                 os.close(descriptor)
+
+
+def _wait(descriptor: int, since: float, patience: float) -> None:
+    while True:
+        try:
+            return _set(descriptor, True)
+        except (BlockingIOError, PermissionError):
+            waited = time.monotonic() - since
+        if waited >= patience:
+            os.lseek(descriptor, 0, os.SEEK_SET)
+            raise locked(os.read(descriptor, _LABEL).decode(errors="replace").strip(), patience)
+        # Those who have waited longest ask most often, so that none starves.
+        time.sleep(0.002 if waited < 0.2 else 0.0003 if waited < 2 else 0.001)

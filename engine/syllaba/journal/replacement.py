@@ -42,9 +42,13 @@ class Replacement:
         names = self.path.split("/")[:-1]
         return [f"{self.root}/{'/'.join(names[:depth])}" for depth in range(1, len(names) + 1)]
 
+    @property
+    def is_behind_link(self) -> bool:
+        return any(map(os.path.islink, self.folders))
+
     def stage(self, content: bytes | Blobs, like: str | None = None) -> None:
         """Fill the slot. The file keeps its permissions; a new one takes those of `like`."""
-        if any(map(os.path.islink, (*self.folders, self.target))):
+        if self.is_behind_link or os.path.islink(self.target):
             message = f"{self.path} is reached through a link, which may leave the course."
             raise Rejected("path-outside-course", message, "Replace the link with a real file or folder.")
         if os.path.isdir(self.target) or any(map(os.path.isfile, self.folders)):
@@ -73,14 +77,21 @@ class Replacement:
 
     def is_due(self) -> bool:
         """After a crash: whether the swap is still to be made."""
+        if self.is_behind_link:
+            raise Interrupted(self.path)
+        disk.finish_exchange(self.slot)
         in_slot = disk.digest(self.slot)
         if in_slot is None and self.new is not None and disk.digest(self.target) == self.old:
             raise Interrupted(self.path)
         return in_slot == self.new
 
     def check_target(self) -> None:
-        if self.old is not None and disk.digest(self.target) != self.old:
+        if self.old is not None and not self._holds(self.target, self.old):
             raise Interrupted(self.path)
+
+    def _holds(self, file: str, digest: str | None) -> bool:
+        """A program that has a file open would go on to save into nowhere, once the file is displaced."""
+        return not disk.is_being_written(file, f"{self.slot}.probe") and disk.digest(file) == digest
 
     def swap(self) -> None:
         try:
@@ -95,25 +106,33 @@ class Replacement:
             raise Interrupted(self.path) from None
 
     def check_displaced(self) -> None:
-        """A program that has the old file open would go on to save into nowhere."""
-        displaced = os.path.lexists(self.slot)
-        if displaced and (disk.is_being_written(self.slot) or disk.digest(self.slot) != self.old):
+        try:
+            is_writable = os.lstat(self.slot).st_mode & 0o222
+        except FileNotFoundError:
+            return
+        if not (is_writable and self._holds(self.slot, self.old)):
             raise Interrupted(self.path)
 
     def roll_back(self, blobs: Blobs, rescued: Path) -> None:
         """Put back what was displaced, unless the file has been saved since."""
+        disk.finish_exchange(self.slot)
         if disk.digest(self.slot) == self.new:
             return
-        if disk.digest(self.target) == self.new:
+        if disk.digest(self.target) == self.new and not self.is_behind_link:
             if self.old is not None and not os.path.lexists(self.slot):
-                blobs.copy_to(self.old, self.slot)
-                disk.sync(self.slot)
+                whole = f"{self.slot}.stored"
+                blobs.copy_to(self.old, whole)
+                disk.sync(whole)
+                disk.replace(whole, self.slot)
             with suppress(FileExistsError, FileNotFoundError):
                 self._swap_back()
         if disk.digest(self.slot) not in (None, self.old, self.new):
             # Two saves met the change: the file has the later one, and the earlier must not be dropped.
-            rescued.mkdir(exist_ok=True)
-            os.replace(self.slot, rescued / f"{Path(self.slot).name}-{Path(self.path).name}")
+            kept = rescued / Path(self.slot).name / self.path
+            kept.parent.mkdir(parents=True, exist_ok=True)
+            disk.replace(self.slot, str(kept))
+            for folder in kept.relative_to(rescued.parent).parents:
+                disk.sync(str(rescued.parent / folder))
 
     def _swap_back(self) -> None:
         if self.new is None:
@@ -122,9 +141,19 @@ class Replacement:
             return
         move = disk.move_to_new if self.old is None else disk.exchange
         ours, theirs = (self.target, self.slot) if self.old is None else (self.slot, self.target)
-        move(ours, theirs)
-        if disk.is_being_written(self.slot) or disk.digest(self.slot) != self.new:
-            move(self.slot, self.target)
+        try:
+            move(ours, theirs)
+        except OSError as error:
+            if error.errno not in disk.FULL:
+                raise
+            # Keeping the displaced file can take space. Dropping it takes none.
+            if self.old is None:
+                os.unlink(self.target)
+            else:
+                disk.replace(self.slot, self.target)
+        else:
+            if not self._holds(self.slot, self.new):
+                move(self.slot, self.target)
 
     def remove_empty_folders(self) -> None:
         with suppress(OSError):

@@ -5,18 +5,21 @@ import os
 import stat
 import time
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from syllaba import limits
 from syllaba.course import paths
 from syllaba.journal import disk
-from syllaba.journal.blobs import LARGE
+from syllaba.journal.blobs import LARGE, TOO_LARGE
 from syllaba.journal.store import Store
 
 EVERYTHING = frozenset((*paths.ROOT_FILES, *paths.FOLDERS))
 # FAT's clock ticks every two seconds: within that time a file can change again and keep its stamp.
 _FRESH_NS = 2_100_000_000
+SAVING = 0.1
+"""How long a file may be absent, half written or at a standstill in the middle of a save."""
 
 
 @dataclass(slots=True)
@@ -38,40 +41,70 @@ class Scan:
     """Files whose stamps can be trusted from now on."""
     denied: dict[str, str]
     """Files that could not be opened, and why."""
+    growing: set[str]
+    """Large files that are still being written. A copy of each stage would fill the disk."""
 
 
 def scan(root: Path, store: Store, places: Iterable[str]) -> Scan:
     """Look at these files and folders. Links are not followed."""
-    found = Scan([], [], {})
-    trusted_before = time.time_ns() - _FRESH_NS
+    found = Scan([], [], {}, set())
+    began = time.time_ns()
     places = set(places)
     for place in places:
         if any(place[:at] in places for at, letter in enumerate(place) if letter == "/"):
             continue
         sql = "SELECT path, stamp, hash FROM files WHERE path >= ?1 AND path < ?1 || '0'"
         known = {row[0]: row for row in store.rows(sql, place) if paths.is_under(row[0], place)}
-        for path, status in _files(str(root), place):
-            stamp = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+        closed: dict[str, str] = {}
+        for path, status in _files(str(root), place, closed):
+            stamp = _stamp(status)
             _, known_stamp, known_hash = known.pop(path, (path, None, None))
             if stamp == known_stamp or not paths.is_journaled(path):
                 continue
             try:
+                if status.st_size >= LARGE and _is_growing(f"{root}/{path}", status):
+                    found.growing.add(path)
+                    continue
                 sighting = _look(root, path, status)
-            except (PermissionError, IsADirectoryError) as error:
-                found.denied[path] = error.strerror or "access is denied"
+            except OSError as error:
+                found.denied[path] = str(error.strerror)
                 continue
             if sighting.hash != known_hash:
                 found.changed.append(sighting)
-            if sighting.hash and max(status.st_mtime_ns, status.st_ctime_ns) < trusted_before:
+            # An archive from another time zone dates its files in the future, which no write would.
+            if sighting.hash and min(abs(began - status.st_mtime_ns), began - status.st_ctime_ns) > _FRESH_NS:
                 found.stamps.append((stamp, path))
-        found.changed += (_gone(root, path) for path in known)
+        for path in known:
+            if reason := next((why for folder, why in closed.items() if paths.is_under(path, folder)), None):
+                found.denied[path] = reason
+            else:
+                found.changed.append(_gone(root, path))
     return found
 
 
-def _files(root: str, place: str) -> Iterator[tuple[str, os.stat_result]]:
+def _stamp(status: os.stat_result) -> str:
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+
+
+def _is_growing(file: str, status: os.stat_result) -> bool:
+    age = time.time() - max(status.st_mtime, status.st_ctime)
+    if not 0 <= age < SAVING:
+        return False
+    time.sleep(SAVING - age)
+    try:
+        return _stamp(os.lstat(file)) != _stamp(status)
+    except FileNotFoundError:
+        return False
+
+
+def _files(root: str, place: str, closed: dict[str, str]) -> Iterator[tuple[str, os.stat_result]]:
+    """`closed` gathers the places that cannot be looked into, and why."""
     try:
         status = os.lstat(f"{root}/{place}")
     except (FileNotFoundError, NotADirectoryError):
+        return
+    except OSError as error:
+        closed[place] = str(error.strerror)
         return
     parents = (place[:at] for at, letter in enumerate(place) if letter == "/")
     if any(os.path.islink(f"{root}/{parent}") for parent in parents):
@@ -85,6 +118,9 @@ def _files(root: str, place: str) -> Iterator[tuple[str, os.stat_result]]:
             entries = list(os.scandir(f"{root}/{folder}"))
         except (FileNotFoundError, NotADirectoryError):
             continue
+        except OSError as error:
+            closed[folder] = str(error.strerror)
+            continue
         for entry in entries:
             try:
                 if entry.is_file(follow_symlinks=False):
@@ -93,13 +129,15 @@ def _files(root: str, place: str) -> Iterator[tuple[str, os.stat_result]]:
                     folders.append(f"{folder}/{entry.name}")
             except FileNotFoundError:
                 continue
+            except OSError as error:
+                closed[f"{folder}/{entry.name}"] = str(error.strerror)
 
 
 def _look(root: Path, path: str, status: os.stat_result) -> Sighting:
     digest, content = None, None
     try:
         if status.st_size > limits.MEDIA_BYTES:
-            digest = f"too-large-{status.st_size}-{status.st_mtime_ns}"
+            digest = f"{TOO_LARGE}-{status.st_size}-{status.st_mtime_ns}"
         elif status.st_size >= LARGE:
             digest = disk.digest(f"{root}/{path}")
         else:
@@ -112,6 +150,10 @@ def _look(root: Path, path: str, status: os.stat_result) -> Sighting:
 
 
 def _gone(root: Path, path: str) -> Sighting:
-    folder = next(folder for folder in (root / path).parents if folder.is_dir())
-    status = folder.stat()
-    return Sighting(path, None, None, status.st_mtime, status.st_mtime)
+    """It went when its folder last changed. The folder may be going too."""
+    at = time.time()
+    for folder in (root / path).parents:
+        with suppress(OSError):
+            at = folder.stat().st_mtime
+            break
+    return Sighting(path, None, None, at, at)

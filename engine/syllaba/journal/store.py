@@ -1,6 +1,5 @@
 """The SQLite database in `.syllaba/`."""
 
-import errno
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -8,15 +7,22 @@ from pathlib import Path
 from typing import Any
 
 from syllaba.errors import Rejected
+from syllaba.journal import disk
 
 FOLDER = ".syllaba"
 DATABASE = "journal.db"
+LOG, LOG_INDEX = f"{DATABASE}-wal", f"{DATABASE}-shm"
 FORMAT = 1
+DAMAGED = "damaged-journal"
 
 
 class Store:
     def __init__(self, home: Path) -> None:
         self.home = home
+        if not (home / DATABASE).exists():
+            # A program that had the deleted database open may still be using these.
+            for name in (LOG, LOG_INDEX):
+                (home / name).unlink(missing_ok=True)
         self.connection = sqlite3.connect(home / DATABASE, isolation_level=None, check_same_thread=False)
         try:
             format = self.value("PRAGMA user_version")
@@ -57,15 +63,16 @@ class Store:
         return row and row[0]
 
     @contextmanager
-    def transaction(self) -> Iterator[None]:
-        """On disk when it ends. One that is opened inside another is part of it."""
+    def transaction(self, *, keep: bool = True) -> Iterator[None]:
+        """On disk when it ends, if it is to be kept. One that is opened inside another is part of it."""
         if self.connection.in_transaction:
             yield
             return
         self.run("BEGIN IMMEDIATE")
         try:
             yield
-            self.run("COMMIT")
+            if keep:
+                self.run("COMMIT")
         finally:
             if self.connection.in_transaction:
                 self.run("ROLLBACK")
@@ -73,7 +80,7 @@ class Store:
 
 def damaged(reason: object) -> Rejected:
     hint = "Run `syllaba doctor`. The course's own files are not affected."
-    return Rejected("damaged-journal", f"The journal in {FOLDER} is damaged: {reason}.", hint)
+    return Rejected(DAMAGED, f"The journal in {FOLDER} is damaged: {reason}.", hint)
 
 
 @contextmanager
@@ -84,12 +91,14 @@ def explaining_failures() -> Iterator[None]:
     except (OSError, sqlite3.DatabaseError) as error:
         name = getattr(error, "sqlite_errorname", "")
         number = getattr(error, "errno", None)
-        if number in (errno.ENOSPC, errno.EDQUOT) or name in ("SQLITE_FULL", "SQLITE_IOERR_SHMSIZE"):
+        if number in disk.FULL or name in ("SQLITE_FULL", "SQLITE_IOERR_SHMSIZE"):
             raise Rejected("disk-full", "The disk is full.", "Free some space and try again.") from error
         if name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR", "SQLITE_CONSTRAINT")):
             raise damaged(error) from error
         if isinstance(error, sqlite3.ProgrammingError):
             raise
+        if isinstance(error, sqlite3.OperationalError) and not name:
+            raise damaged("some of its text cannot be read") from error
         file = getattr(error, "filename2", None) or getattr(error, "filename", None)
         reason = getattr(error, "strerror", None) or error
         message = f"{Path(str(file)).name if file else 'The course'} cannot be read or written: {reason}."

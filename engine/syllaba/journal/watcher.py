@@ -12,6 +12,8 @@ from syllaba.journal.scan import EVERYTHING
 
 _PATIENCE = 0.5
 _FAILURES_ALLOWED = 3
+_FLOOD = 1000
+"""The system drops events when it has too many, and the library does not say so."""
 
 
 class Watcher:
@@ -26,7 +28,6 @@ class Watcher:
         self._cookies = home / "cookies"
         self._events: Generator[set[Any], None, None] | None = None
         self._folders: dict[str, int] = {}
-        self._recent: set[str] = set()
         self._failures = 0
 
     def close(self) -> None:
@@ -49,21 +50,16 @@ class Watcher:
                 self._start(folders)
                 return EVERYTHING
             seen = self._drain(self._events)
-            if seen & folders.keys():
-                # A watched folder may have been replaced by one with the same inode number.
+            # A new folder is watched only some time after it is made, by when it may hold others.
+            if len(seen) > _FLOOD or any(os.path.isdir(f"{self._root}/{each}") for each in seen):
                 self._start(folders)
                 return EVERYTHING
-        except (OSError, RuntimeError):
+        except (OSError, RuntimeError, StopIteration):
             self._failures += 1
             self.close()
             return EVERYTHING
         self._failures = 0
-        # A new folder is watched only a moment after its event, so it is looked at twice.
-        places, self._recent = (
-            seen | self._recent,
-            {each for each in seen if os.path.isdir(f"{self._root}/{each}")},
-        )
-        return frozenset((*places, *paths.ROOT_FILES))
+        return frozenset((*seen, *paths.ROOT_FILES))
 
     def _start(self, folders: dict[str, int]) -> None:
         import watchfiles

@@ -1,7 +1,7 @@
 """What a handler is given. The type says what it can do."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -10,6 +10,7 @@ from syllaba.caller import Caller
 from syllaba.course.draft import Draft
 from syllaba.course.view import CourseView
 from syllaba.journal.batches import Batches, Kind, Origin
+from syllaba.journal.claims import Claim
 from syllaba.journal.journal import Journal
 from syllaba.journal.past import Past
 from syllaba.journal.revision import Revision
@@ -104,10 +105,11 @@ class Job:
     progress: Progress
     journal: Journal
     under_lock: Callable[[Callable[[Call], Answer]], Answer]
+    claim: Claim = field(default_factory=Claim)
 
     def store_file(self, path: Path) -> str:
         """Stream a file into the journal, for `draft.put_stored`."""
-        return self.journal.store_file(path)
+        return self.journal.store_file(path, self.claim)
 
     def commit(self, edit: Callable[[Writing], Answer | None]) -> Answer:
         """Edit the course as it is by now. `edit` runs again if a direct edit gets in the way."""

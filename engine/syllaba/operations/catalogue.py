@@ -32,6 +32,7 @@ _MODULES = (
     "import_files",
     "turns",
     "chat_summary",
+    "maintenance",
 )
 
 

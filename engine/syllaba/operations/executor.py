@@ -52,7 +52,7 @@ class Executor:
         if operation.kind != "job":
             return under_lock(lambda call: finished(_handle(call, request)))
         job = Job(caller, self.journal.root, progress or (lambda *_: None), self.journal, under_lock)
-        with explaining_failures():
+        with explaining_failures(), job.claim:
             return finished(operation.handler(job, request))
 
     def _under_lock(self, operation: Operation, caller: Caller, work: Callable[[Call], Answer]) -> Answer:

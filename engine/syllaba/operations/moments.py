@@ -18,6 +18,8 @@ def stamp(at: float) -> str:
 def moment(text: str, *, end_of_day: bool = False) -> float:
     """A time without a zone is local. A day alone means its start, or with `end_of_day` its end."""
     text = text.strip().lower()
+    if text == "now":
+        return time.time()
     if ago := _AGO.fullmatch(text):
         return time.time() - int(ago[1]) * _SECONDS[ago[2][0]]
     try:
