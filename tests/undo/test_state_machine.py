@@ -30,9 +30,24 @@ from tests.builders import Workshop
 STEPS = int(os.environ.get("SYLLABA_STEPS", 1200))
 RUN = 40
 IDS = ["ant", "bee", "cat", "dog", "eel", "fox", "gnu", "hen", "ibis", "jay", "kiwi", "lynx"]
-WORDS = (
-    "amber birch cedar delta ember fjord grove heath inlet jetty knoll ledge marsh nook oasis plain".split()
-)
+WORDS = [
+    "amber",
+    "birch",
+    "cedar",
+    "delta",
+    "ember",
+    "fjord",
+    "grove",
+    "heath",
+    "inlet",
+    "jetty",
+    "knoll",
+    "ledge",
+    "marsh",
+    "nook",
+    "oasis",
+    "plain",
+]
 WAYS = ["reword", "link", "insert", "reword", "delete"]
 pick = st.integers(0, 999)
 actors = st.sampled_from(["one", "one", "two", "human", "editor", "editor"])

@@ -17,9 +17,8 @@ def blame(
 
 def _show(answer: Answer) -> None:
     for line in answer["fields"]:
-        say(
-            f"{styled(line['element'], bold=True)} {styled(line['field'])}  {styled(one_line(line['value'] or '', 70), dim=True)}"
-        )
+        value = styled(one_line(line["value"] or "", 70), dim=True)
+        say(f"{styled(line['element'], bold=True)} {styled(line['field'])}  {value}")
         if line["batch"] is None:
             say("  unchanged since the history began")
         else:

@@ -129,6 +129,11 @@ class CourseView:
         """Whatever can be made of a file that may be damaged."""
         return self.source.content(path).replace(b"\0", b"").decode(errors="replace")
 
+    def check_format(self) -> None:
+        """No file of a course that a newer Syllaba made can be edited safely."""
+        if (problem := self.unreadable.get(paths.COURSE_FILE)) and problem.code == "newer-format":
+            raise Rejected(problem.code, Diagnostic.of_file(paths.COURSE_FILE, problem).message, problem.fix)
+
     def check_readable(self, path: str) -> None:
         if path in self.unreadable:
             raise self._unreadable(path)

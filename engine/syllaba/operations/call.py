@@ -63,6 +63,7 @@ class Call:
         """A revision that changes no file is no change."""
         if not revision.files:
             return {"change": None, "batch": None}
+        revision.course_before.check_format()
         origin = Origin(
             self.caller.author, self.operation.name, self.caller.chat, self.connection, kind, request
         )

@@ -48,7 +48,7 @@ def restore(call: Call, request: Restore) -> Answer:
         if keys and not any(existed):
             change = past.edits(Part(keys[0], EXISTS))
             hint = f"It was last added or removed in {batch_id(change[0].batch)}. " if change else ""
-            hint += f"`syllaba history --element {request.id}` lists its batches; --before BATCH gives it as one found it."
+            hint += "`syllaba history --element ID` lists its batches; --before gives it as one found it."
             raise Rejected("not-there", f"{request.id!r} did not exist {when}.", hint)
         if not (keys or trails.of or course.file_hash(request.id)):
             course.get(request.id)

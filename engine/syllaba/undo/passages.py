@@ -31,7 +31,9 @@ def sentences(text: str) -> Passages:
         for found in _BOUNDARY.finditer(text, done, code.start() if code else len(text)):
             if found["line"] is not None:
                 # A line that goes on in lower case was only wrapped.
-                ends = not ((wrapped := _WRAPPED.match(text, found.end())) and wrapped[1].islower())
+                wrapped = _WRAPPED.match(text, found.end())
+                is_heading = text.startswith("#", text.rfind("\n", 0, found.end()) + 1)
+                ends = is_heading or not (wrapped and wrapped[1].islower())
             else:
                 ends = not (found["spaced"] and _NO_END.search(text, max(0, found.end() - 12), found.end()))
             if ends:

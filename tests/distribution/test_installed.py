@@ -1,0 +1,35 @@
+"""The distribution as a user gets it: outside the checkout, and without the development tools."""
+
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+import pytest
+
+pytestmark = pytest.mark.installed
+PROJECT = Path(__file__).parents[2]
+
+
+def run(*command, cwd):
+    done = subprocess.run(list(map(str, command)), cwd=cwd, capture_output=True, encoding="utf-8")
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def wheel(folder):
+    run(sys.executable, "-m", "build", "--outdir", folder, PROJECT, cwd=folder)
+    return next(folder.glob("*.whl"))
+
+
+@pytest.mark.parametrize("source", [wheel, lambda folder: f"git+{PROJECT.as_uri()}"], ids=["wheel", "git"])
+def test_the_demo_runs_from_an_installed_copy(tmp_path, source):
+    venv.create(tmp_path / "venv", with_pip=True)
+    scripts = tmp_path / "venv" / ("Scripts" if os.name == "nt" else "bin")
+    run(scripts / "pip", "install", "-c", PROJECT / "constraints.txt", source(tmp_path), cwd=tmp_path)
+
+    shown = run(scripts / "syllaba", "demo", "course", cwd=tmp_path)
+
+    assert "scripted" in shown and "*.css" in shown
+    assert run(scripts / "syllaba", "validate", "course", cwd=tmp_path).startswith("0 errors")
