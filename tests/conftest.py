@@ -7,6 +7,29 @@ import pytest
 from tests.builders import FIXTURES, Workshop
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _session_home(tmp_path_factory):
+    """Covers the fixtures that outlive a test."""
+    with pytest.MonkeyPatch.context() as patch:
+        _move_home(patch, tmp_path_factory.mktemp("home"))
+        yield
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """An empty home, so that no test or process of one touches the user's settings or library."""
+    return _move_home(monkeypatch, tmp_path_factory.mktemp("home"))
+
+
+def _move_home(patch, home):
+    for name in ("SYLLABA_CONFIG", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME", "CLAUDE_CONFIG_DIR"):
+        patch.delenv(name, raising=False)
+    places = {"XDG_CONFIG_HOME": ".config", "APPDATA": "AppData/Roaming", "LOCALAPPDATA": "AppData/Local"}
+    for name, place in (places | {"HOME": "", "USERPROFILE": ""}).items():
+        patch.setenv(name, str(home / place))
+    return home
+
+
 @pytest.fixture
 def folder(tmp_path):
     """A copy of the fire safety course, not yet opened."""

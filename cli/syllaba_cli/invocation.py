@@ -116,9 +116,21 @@ def given(**arguments: Any) -> Answer:
     return {name: value for name, value in arguments.items() if value is not None and value != []}
 
 
-def run(name: str, arguments: Answer, folder: Path | None = None) -> Answer:
-    with open_course(folder) as course:
-        return course.run(name, arguments, caller(), whole=True)
+def run(
+    name: str, arguments: Answer, folder: Path | None = None, *, whole: bool = True, **limits: Any
+) -> Answer:
+    """Run an operation on the course here. One that needs none, or names its own, gets the user's library."""
+    from syllaba import Library
+    from syllaba.api import course_around
+    from syllaba.operations.catalogue import use_of_course
+
+    use, who = use_of_course(name), caller(**limits)
+    is_here = use == "required" or (use == "optional" and (folder or course_around(from_folder())))
+    with Library.of_user() as library:
+        if not is_here or (folder is None and "course" in arguments):
+            return library.run(name, arguments, who, whole=whole)
+        with open_course(folder) as course:
+            return course.run(name, arguments, who, whole=whole, library=library)
 
 
 def report(answer: Answer, show: Callable[[Answer], None]) -> None:

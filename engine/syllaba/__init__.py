@@ -7,11 +7,17 @@ from syllaba.errors import Rejected
 
 if TYPE_CHECKING:
     from syllaba.api import Course
+    from syllaba.library import Library
     from syllaba.operations.catalogue import Definition, definitions
 
-__all__ = ["Caller", "Course", "Definition", "Rejected", "definitions"]
+__all__ = ["Caller", "Course", "Definition", "Library", "Rejected", "definitions"]
 
-_HOMES = {"Course": "api", "Definition": "operations.catalogue", "definitions": "operations.catalogue"}
+_HOMES = {
+    "Course": "api",
+    "Library": "library",
+    "Definition": "operations.catalogue",
+    "definitions": "operations.catalogue",
+}
 
 
 def __getattr__(name: str) -> Any:

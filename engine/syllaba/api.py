@@ -16,12 +16,13 @@ from syllaba.journal import disk
 from syllaba.journal.store import DATABASE, FOLDER, explaining_failures
 from syllaba.operations import catalogue
 from syllaba.operations.call import Progress
-from syllaba.operations.executor import Executor
-from syllaba.operations.results import fitted
+from syllaba.operations.executor import Admit, Executor
+from syllaba.operations.results import rejected
 
 if TYPE_CHECKING:
     from syllaba.chats.refusals import Action
     from syllaba.chats.transcript import Outcome
+    from syllaba.library import Library
 
 Folder = str | os.PathLike[str]
 
@@ -37,7 +38,7 @@ class Course:
     def open(cls, folder: Folder, *, watch: bool = False) -> Self:
         """`watch` suits a long-running program: it is told of direct edits, and need not scan for them."""
         root = Path(folder).resolve()
-        if not _is_course(root):
+        if not is_course(root):
             hint = "Name a folder that holds course.json, or start a course with `syllaba init FOLDER`."
             raise Rejected("no-course", f"There is no course in {folder}.", hint)
         return cls(root, watch=watch)
@@ -45,9 +46,7 @@ class Course:
     @classmethod
     def find(cls, folder: Folder, *, watch: bool = False) -> Self:
         """Open the course that this folder is in."""
-        start = Path(folder).resolve()
-        around = (start, *start.parents) if os.path.exists(start) else ()
-        return cls.open(next(filter(_is_course, around), folder), watch=watch)
+        return cls.open(course_around(folder) or folder, watch=watch)
 
     @classmethod
     def create(cls, folder: Folder, title: str | None = None, language: str = "en") -> Self:
@@ -76,6 +75,12 @@ class Course:
     def close(self) -> None:
         self._executor.journal.close()
 
+    def rest(self) -> None:
+        """Let go of the store and the watcher until the next call, unless the course is in use."""
+        journal = self._executor.journal
+        with suppress(Rejected), journal.holding_lock("closing the store", patience=0):
+            journal.disconnect()
+
     def __enter__(self) -> Self:
         return self
 
@@ -90,9 +95,20 @@ class Course:
         progress: Progress | None = None,
         *,
         whole: bool = False,
+        library: "Library | None" = None,
+        admit: Admit | None = None,
     ) -> dict[str, Any]:
-        """Run an operation, or raise `Rejected`. `whole` lifts the limit on the answer's size."""
-        return self._executor.run(name, arguments, caller, progress, whole=whole)
+        """Run an operation, or raise `Rejected`. `whole` lifts the limit on the answer's size.
+
+        `library` is what the operations that list and create courses work on: by default, this course alone.
+        """
+        around = self._alone if library is None else lambda: library
+        return self._executor.run(name, arguments, caller, progress, whole=whole, library=around, admit=admit)
+
+    def _alone(self) -> "Library":
+        from syllaba.library import Library
+
+        return Library(self)
 
     def call(
         self, name: str, arguments: Any, caller: Caller, progress: Progress | None = None
@@ -101,7 +117,7 @@ class Course:
         try:
             return self.run(name, arguments, caller, progress)
         except Rejected as rejection:
-            return fitted(rejection.answer(), 0, whole=False)
+            return rejected(rejection)
 
     def mark(self, request: str, caller: Caller) -> str:
         """Open a turn and give its batch. With `caller.chat`, that chat's changes join it until it ends."""
@@ -146,6 +162,12 @@ class Course:
             self._executor.journal.notice_edits()
 
 
-def _is_course(folder: Path) -> bool:
+def course_around(folder: Folder) -> Path | None:
+    """The course that this folder is, or is in."""
+    start = Path(os.path.realpath(folder))
+    return next(filter(is_course, (start, *start.parents)), None) if os.path.exists(start) else None
+
+
+def is_course(folder: Path) -> bool:
     """A course whose course.json was deleted is still one, so that the deletion can be undone."""
     return os.path.isfile(folder / paths.COURSE_FILE) or os.path.isfile(folder / FOLDER / DATABASE)

@@ -35,6 +35,8 @@ class Caller:
     """Folders outside the course that an agent's import may read."""
     connection: str | None = None
     """Names a lasting client. Its updates are rejected when they would overwrite what it has not read."""
+    courses: frozenset[Path] | None = None
+    """The scope: the only courses, or folders of courses, that the caller can reach. Paths are resolved."""
 
     def __post_init__(self) -> None:
         if not _AUTHOR.fullmatch(self.author):
@@ -43,6 +45,9 @@ class Caller:
             )
         if self.chat is not None:
             check_chat(self.chat)
+
+    def reaches(self, course: Path) -> bool:
+        return self.courses is None or any(map(course.is_relative_to, self.courses))
 
     @property
     def is_agent(self) -> bool:

@@ -14,11 +14,15 @@ def init(
     as_json: JsonOption = False,
 ) -> None:
     """Start an empty course."""
-    from syllaba import Course
+    from syllaba import Course, settings
 
     with Course.create(from_folder(folder), title, language) as course:
+        is_registered = settings.register(course.root)
         next_steps = "In it, run `syllaba import lesson.md` or `syllaba chat`."
         report(
-            {"ok": True, "path": str(course.root)},
+            {"ok": True, "path": str(course.root), "registered": is_registered},
             lambda _: say(f"Started a course in {plain(folder)}. {next_steps}"),
         )
+    if not is_registered:
+        note = f"The course could not be added to {settings.register_file()}: give `syllaba mcp` its folder."
+        typer.echo(plain(note), err=True)

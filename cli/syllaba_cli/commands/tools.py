@@ -12,9 +12,9 @@ from syllaba_cli.invocation import (
     CourseArgument,
     JsonOption,
     caller,
-    open_course,
     print_json,
     report,
+    run,
     use_json,
 )
 from syllaba_cli.views.terminal import say, styled
@@ -82,10 +82,11 @@ def call(
     status = 0
     try:
         arguments = _arguments(args, source)
-        with open_course(course) as opened:
-            answer = opened.call(name, arguments, caller(read_only=read_only))
+        answer = run(name, arguments, course, whole=False, read_only=read_only)
     except Rejected as rejection:
-        answer, status = rejection.answer(), 2 * isinstance(rejection, BadUsage)
+        from syllaba.operations.results import rejected
+
+        answer, status = rejected(rejection), 2 * isinstance(rejection, BadUsage)
     if raw:
         from syllaba_cli.mcp.envelope import envelope
 

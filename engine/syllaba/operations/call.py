@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from syllaba.caller import Caller
 from syllaba.course.draft import Draft
@@ -18,6 +18,9 @@ from syllaba.journal.settlements import Settlement
 from syllaba.operations import review
 from syllaba.operations.declare import Answer, Operation
 from syllaba.operations.seen import Seen
+
+if TYPE_CHECKING:
+    from syllaba.library import Library
 
 Progress = Callable[[int, int | None, str], None]
 """Told how much is done, of how much, and what is being done. It cancels the job by raising `Rejected`."""
@@ -95,6 +98,21 @@ class Reading:
         """Note that the caller has been shown these fields."""
         if self.caller.connection:
             self._call.seen.read(self._call.connection, key, values)
+
+
+@dataclass
+class Surroundings:
+    """For an operation that needs no course."""
+
+    caller: Caller
+    library: "Library"
+    root: Path | None = None
+    """The call's course, if it has one."""
+    under_lock: Callable[[Callable[[Call], Answer]], Answer] | None = None
+
+    def read(self, look: Callable[[Reading], Answer]) -> Answer | None:
+        """What `look` makes of the call's course, or `None` without one."""
+        return self.under_lock(lambda call: look(Reading(call))) if self.under_lock else None
 
 
 @dataclass

@@ -3,7 +3,7 @@
 import importlib
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import ValidationError
 
@@ -30,6 +30,7 @@ _MODULES = (
     "blame",
     "restore",
     "import_files",
+    "courses",
     "turns",
     "chat_summary",
     "maintenance",
@@ -53,6 +54,19 @@ def _find(name: str) -> Operation | None:
     return DECLARED.get(name)
 
 
+CourseUse = Literal["required", "optional", "none"]
+
+
+def _use(operation: Operation | None) -> CourseUse:
+    if operation is None or operation.kind != "general":
+        return "required"
+    return "optional" if operation.uses_course else "none"
+
+
+def use_of_course(name: str) -> CourseUse:
+    return _use(_find(name))
+
+
 def _objection(operation: Operation, caller: Caller) -> Rejected | None:
     name = operation.name
     if caller.tools is not None and name not in caller.tools:
@@ -61,6 +75,8 @@ def _objection(operation: Operation, caller: Caller) -> Rejected | None:
         return Rejected(
             "read-only", f"{name} writes, and this access is read-only.", "Ask the author for write access."
         )
+    if operation.creates_course and (caller.section is not None or caller.courses is not None):
+        return Rejected("out-of-scope", "A new course would be outside your scope.", "Ask the author for it.")
     if operation.person_only and caller.is_agent:
         hint = f"Ask the author to run it. {ACT_AS_PERSON}"
         return Rejected("person-only", f"{name} is a person's decision, and you are {caller.author}.", hint)
@@ -117,6 +133,8 @@ class Definition:
     read_only: bool
     destructive: bool
     is_job: bool
+    course: CourseUse
+    """Whether a call needs a course."""
 
 
 def _offered(caller: Caller | None) -> list[Operation]:
@@ -140,6 +158,7 @@ def definitions(caller: Caller | None = None) -> list[Definition]:
             each.read_only,
             each.destructive,
             each.kind == "job",
+            _use(each),
         )
         for each in _offered(caller)
     ]

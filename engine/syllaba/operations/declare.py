@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeVar
 from pydantic import BaseModel, ConfigDict, Field
 
 Answer = dict[str, Any]
-Kind = Literal["read", "write", "job", "record"]
+Kind = Literal["read", "write", "job", "record", "general"]
 Item = TypeVar("Item")
 Handler = TypeVar("Handler", bound=Callable[[Any, Any], Answer | None])
 
@@ -39,6 +39,9 @@ class Operation:
     person_only: bool = False
     outside_chats: bool = False
     """Not offered to an agent in a chat, where it is the host's to call."""
+    uses_course: bool = False
+    """A general operation that also looks at a course, when the call has one."""
+    creates_course: bool = False
 
     @property
     def description(self) -> str:
@@ -69,6 +72,11 @@ def reads(name: str, **traits: bool) -> Callable[[Handler], Handler]:
 def writes(name: str, **traits: bool) -> Callable[[Handler], Handler]:
     """The handler edits a `Draft`, and never touches the disk."""
     return _declare(name, "write", read_only=False, **traits)
+
+
+def general(name: str, *, read_only: bool = True, **traits: bool) -> Callable[[Handler], Handler]:
+    """The handler gets `Surroundings`, and needs no course."""
+    return _declare(name, "general", read_only=read_only, **traits)
 
 
 def job(name: str, *, read_only: bool = False, **traits: bool) -> Callable[[Handler], Handler]:

@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from syllaba.caller import Caller
 from syllaba.errors import Rejected
@@ -13,10 +14,16 @@ from syllaba.journal.replacement import Interrupted
 from syllaba.journal.revision import Revision
 from syllaba.journal.store import explaining_failures
 from syllaba.operations import catalogue
-from syllaba.operations.call import Call, Job, Progress, Reading
+from syllaba.operations.call import Call, Job, Progress, Reading, Surroundings
 from syllaba.operations.declare import Answer, Arguments, Operation
 from syllaba.operations.results import fitted
 from syllaba.operations.seen import Seen
+
+if TYPE_CHECKING:
+    from syllaba.library import Library
+
+Admit = Callable[[Operation, Arguments, Path | None], Caller]
+"""Has the last word on a valid call to a course: it raises, or gives the caller to go on with."""
 
 _CONTENDED = 2.0
 """How long to keep trying while someone keeps saving a file that the change needs."""
@@ -28,6 +35,28 @@ def _annotate(past: Past, revision: Revision) -> object:
     return wiped_work(past, revision)
 
 
+def _accept(
+    name: str, arguments: object, caller: Caller, root: Path | None, admit: Admit | None
+) -> tuple[Operation, Arguments, Caller]:
+    operation = catalogue.permitted(name, caller)
+    if root and not caller.reaches(root):
+        raise Rejected("out-of-scope", "That course is outside your scope.", "syllaba_courses lists yours.")
+    catalogue.check_size(arguments)
+    request = catalogue.parse_arguments(operation, arguments)
+    return operation, request, admit(operation, request, root) if admit else caller
+
+
+def _finished(answer: Answer | None, request: Arguments, whole: bool) -> Answer:
+    return fitted({"ok": True} | (answer or {}), getattr(request, "offset", 0), whole=whole)
+
+
+def run_without_course(
+    name: str, arguments: object, caller: Caller, library: "Library", *, whole: bool, admit: Admit | None
+) -> Answer:
+    operation, request, caller = _accept(name, arguments, caller, None, admit)
+    return _finished(operation.handler(Surroundings(caller, library), request), request, whole)
+
+
 class Executor:
     def __init__(self, root: Path, *, watch: bool) -> None:
         self.journal = Journal(root, _annotate, watch=watch)
@@ -35,20 +64,29 @@ class Executor:
         self._seen = Seen()
 
     def run(
-        self, name: str, arguments: object, caller: Caller, progress: Progress | None, *, whole: bool
+        self,
+        name: str,
+        arguments: object,
+        caller: Caller,
+        progress: Progress | None,
+        *,
+        whole: bool,
+        library: Callable[[], "Library"],
+        admit: Admit | None,
     ) -> Answer:
-        operation = catalogue.permitted(name, caller)
-        catalogue.check_size(arguments)
-        request = catalogue.parse_arguments(operation, arguments)
+        operation, request, caller = _accept(name, arguments, caller, self.journal.root, admit)
         if not operation.read_only:
             self.journal.check_writable()
 
         def finished(answer: Answer | None) -> Answer:
-            return fitted({"ok": True} | (answer or {}), getattr(request, "offset", 0), whole=whole)
+            return _finished(answer, request, whole)
 
         def under_lock(work: Callable[[Call], Answer]) -> Answer:
             return self._under_lock(operation, caller, work)
 
+        if operation.kind == "general":
+            surroundings = Surroundings(caller, library(), self.journal.root, under_lock)
+            return finished(operation.handler(surroundings, request))
         if operation.kind != "job":
             return under_lock(lambda call: finished(_handle(call, request)))
         job = Job(caller, self.journal.root, progress or (lambda *_: None), self.journal, under_lock)

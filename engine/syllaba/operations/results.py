@@ -7,6 +7,7 @@ from typing import Any
 import orjson
 
 from syllaba import limits
+from syllaba.errors import Rejected
 from syllaba.operations.declare import Answer
 
 # Room for the notes that are added last, and for a transport that puts spaces between JSON's tokens.
@@ -35,6 +36,10 @@ def fitted(answer: Answer, offset: int, *, whole: bool) -> Answer:
             answer["next_offset"] = offset + len(answer[name])
             answer["more"] = f"There are more {name}: call again with offset {answer['next_offset']}."
     return answer
+
+
+def rejected(rejection: Rejected) -> Answer:
+    return fitted(rejection.answer(), 0, whole=False)
 
 
 def _fill(items: Iterator[Any], room: int) -> tuple[list[Any], bool]:

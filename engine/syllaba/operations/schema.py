@@ -6,8 +6,8 @@ from syllaba.course import kinds
 from syllaba.course.faults import did_you_mean
 from syllaba.course.kinds import Kind
 from syllaba.errors import Rejected
-from syllaba.operations.call import Reading
-from syllaba.operations.declare import Answer, Arguments, reads
+from syllaba.operations.call import Surroundings
+from syllaba.operations.declare import Answer, Arguments, general
 from syllaba.operations.json_schema import plain_schema
 
 
@@ -15,8 +15,8 @@ class Schema(Arguments):
     type: str | None = Field(None, description="One type, for its full JSON Schema.")
 
 
-@reads("syllaba_schema")
-def schema(reading: Reading, request: Schema) -> Answer:
+@general("syllaba_schema")
+def schema(_: Surroundings, request: Schema) -> Answer:
     """List the types of element with their fields and an example of each, or give one type's JSON Schema."""
     if request.type is None:
         return {"types": [_summary(kind) for kind in kinds.KINDS.values()]}

@@ -1,0 +1,54 @@
+"""Listing courses, and starting one."""
+
+from pathlib import Path
+
+from pydantic import Field
+
+from syllaba import limits
+from syllaba.course import jsontext, paths
+from syllaba.operations.call import Surroundings
+from syllaba.operations.declare import Answer, Arguments, Paged, general
+from syllaba.operations.results import excerpt
+
+
+@general("syllaba_courses")
+def courses(surroundings: Surroundings, request: Paged) -> Answer:
+    """List the courses, each with its name, title and path. Other tools take the name as their course."""
+    from syllaba.library import HOW_TO_BEGIN
+
+    found = surroundings.library.courses(surroundings.caller)
+    listed = (
+        {"name": name, "title": _title(root), "path": _text(root)}
+        for name, root in request.page(found.items())
+    )
+    return {"courses": listed} | ({} if found else {"hint": f"There is no course yet. {HOW_TO_BEGIN}"})
+
+
+def _title(root: Path) -> str | None:
+    """Read from the file, since opening a course would write its journal."""
+    try:
+        if (root / paths.COURSE_FILE).is_symlink():
+            return None
+        with open(root / paths.COURSE_FILE, "rb") as file:
+            data = jsontext.parse(file.read(limits.JSON_BYTES + 1))
+    except (OSError, jsontext.Unreadable):
+        return None
+    title = data.get("title") if isinstance(data, dict) else None
+    return excerpt(title, 200) if isinstance(title, str) else None
+
+
+def _text(root: Path) -> str:
+    return str(root).encode(errors="replace").decode()
+
+
+class CreateCourse(Arguments):
+    title: str = Field(min_length=1, max_length=300, pattern=r"\S")
+    language: str = Field("en", description="A tag such as en, fr or pt-BR.")
+
+
+@general("syllaba_create_course", read_only=False, outside_chats=True, creates_course=True)
+def create_course(surroundings: Surroundings, request: CreateCourse) -> Answer:
+    """Start a new, empty course in the library. The answer has the name that other tools take as course."""
+    name, root = surroundings.library.create(request.title.strip(), request.language)
+    hint = f'Give "course": "{name}" to the other tools. syllaba_add with parent "course" writes a section.'
+    return {"name": name, "path": _text(root), "hint": hint}

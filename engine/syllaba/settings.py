@@ -1,0 +1,99 @@
+"""The user's settings: one TOML file, which Syllaba reads and never rewrites."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+from syllaba.errors import Rejected
+
+
+def folder() -> Path:
+    """Holds the settings file, and what Syllaba itself keeps for this user. It may not exist yet."""
+    if named := os.environ.get("SYLLABA_CONFIG"):
+        return Path(os.path.expanduser(named)).absolute()
+    # The XDG specification says to ignore a relative path.
+    if os.path.isabs(base := os.environ.get("XDG_CONFIG_HOME", "")):
+        return Path(base, "syllaba")
+    if sys.platform == "win32":
+        base = os.environ.get("APPDATA") or "~/AppData/Roaming"
+    else:
+        base = "~/Library/Application Support" if sys.platform == "darwin" else "~/.config"
+    return Path(os.path.expanduser(base), "syllaba").absolute()
+
+
+def file() -> Path:
+    return folder() / "settings.toml"
+
+
+def invalid(problem: str) -> Rejected:
+    """The error for a setting that cannot be used."""
+    return Rejected("bad-settings", f"{file()}: {problem}.", "Correct that file, or remove it.")
+
+
+def read() -> dict[str, Any]:
+    """Every setting. Without a file there are none."""
+    import tomllib
+
+    try:
+        return tomllib.loads(file().read_bytes().decode("utf-8-sig"))
+    except (FileNotFoundError, NotADirectoryError):
+        return {}
+    except OSError as error:
+        raise invalid(f"it cannot be read: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise invalid("it is not saved as UTF-8") from None
+    except tomllib.TOMLDecodeError as error:
+        raise invalid(f"it is not valid TOML: {error}") from None
+
+
+def table(name: str) -> dict[str, Any]:
+    """A feature's own table, such as `agents`."""
+    found = read().get(name, {})
+    if not isinstance(found, dict):
+        raise invalid(f"{name} must be a table, headed [{name}]")
+    return found
+
+
+def library_folder() -> Path:
+    named = read().get("library", "~/Syllaba")
+    # In double quotes, the backslashes of C:\temp\new make control characters.
+    if not isinstance(named, str) or not named.strip() or any(each < " " for each in named):
+        raise invalid("library must be a folder's path in single quotes, such as library = '~/Courses'")
+    return folder() / os.path.expanduser(named)
+
+
+def register_file() -> Path:
+    """Lists the courses that live outside the library, one path on each line."""
+    return folder() / "courses.txt"
+
+
+def registered() -> list[Path]:
+    try:
+        lines = os.fsdecode(register_file().read_bytes()).removeprefix("\ufeff").split("\n")
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+    except OSError as error:
+        message = f"{register_file()} cannot be read: {error.strerror}."
+        raise Rejected("bad-settings", message, "Correct its permissions, or remove it.") from None
+    named = (line.strip("\r") for line in lines if line.strip() and "\0" not in line)
+    return list(dict.fromkeys(folder() / os.path.expanduser(each) for each in named))
+
+
+def register(course: Path) -> bool:
+    """Have the user's library hold this course, wherever it lives. False if that cannot be recorded."""
+    course = course.resolve()
+    try:
+        if course.parent == library_folder().resolve() or course in registered():
+            return True
+        if "\n" in str(course):
+            return False
+        folder().mkdir(parents=True, exist_ok=True)
+        # One append, so that two commands at once lose no line. An editor may have left the last one open.
+        with open(register_file(), "a+b") as lines:
+            lines.seek(max(0, lines.tell() - 1))
+            start = b"" if lines.read() in (b"", b"\n") else b"\n"
+            lines.write(start + os.fsencode(course) + b"\n")
+    except (OSError, Rejected):
+        return False
+    return True
