@@ -62,7 +62,7 @@ def _damage(journal: Journal, findings: list[Finding], altered: set[str], repair
             if (verdict := journal.store.value("PRAGMA integrity_check(1)")) != "ok":
                 return f"The journal in {FOLDER} is damaged: {verdict.splitlines()[-1]}."
             lost = _check_versions(journal, findings, altered, repair)
-            if journal.store.value("SELECT 1 FROM pending"):
+            if journal.has_unfinished_change():
                 remedy = "Finish it or, if one of its files was saved since, take all of it back."
                 findings.append(Finding("unfinished-change", "A change was interrupted.", remedy))
                 if repair:

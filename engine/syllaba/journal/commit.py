@@ -86,13 +86,16 @@ class Committer:
                 self._store.run("UPDATE files SET stamp = NULL WHERE path = ?", failure.path)
             raise
 
-    def recover(self) -> None:
-        if (content := self._store.value("SELECT plan FROM pending")) is None:
-            return
+    def unfinished(self) -> _Plan | None:
+        content = self._store.value("SELECT plan FROM pending")
         try:
-            plan = _Plan.load(content)
+            return None if content is None else _Plan.load(content)
         except (ValueError, TypeError, AttributeError):
             raise damaged("an unfinished change in it cannot be read") from None
+
+    def recover(self) -> None:
+        if (plan := self.unfinished()) is None:
+            return
         replacements = self._replacements(plan)
         if os.path.exists(f"{self._staging}/{plan.name}"):
             after = {path: new for path, (_, new) in plan.files.items()}

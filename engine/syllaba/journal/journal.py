@@ -110,6 +110,9 @@ class Journal:
             self._scanned = time.monotonic()
         self._suspects = left
 
+    def has_unfinished_change(self) -> bool:
+        return self._committer.unfinished() is not None
+
     def recover(self) -> None:
         """Open the store, and finish an interrupted change."""
         self.connect()
@@ -173,6 +176,7 @@ class Journal:
         try:
             # The log goes first: even without the lock, SQLite moves it into the database and deletes it.
             for name in (LOG, DATABASE):
+                (self.home / name).unlink(missing_ok=True)
                 with suppress(FileNotFoundError):
                     shutil.copyfile(self.root / FOLDER / name, self.home / name)
         finally:

@@ -8,6 +8,7 @@ from syllaba import limits
 from syllaba.course import jsontext, paths
 from syllaba.course.document import Document, read_document
 from syllaba.journal.blobs import Blobs
+from syllaba.journal.store import damaged
 
 
 class Version(NamedTuple):
@@ -32,7 +33,10 @@ class Version(NamedTuple):
 
     @property
     def facts(self) -> dict[str, Any]:
-        return orjson.loads(self.identity) if self.identity else {}
+        try:
+            return orjson.loads(self.identity) if self.identity else {}
+        except orjson.JSONDecodeError:
+            raise damaged("what it noted about a file cannot be read") from None
 
     @property
     def is_readable(self) -> bool:

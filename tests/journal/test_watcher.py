@@ -1,0 +1,134 @@
+"""A running server keeps hearing of direct edits, without scanning the whole course for each."""
+
+import os
+import shutil
+
+import pytest
+
+from syllaba import Rejected
+from syllaba.journal import direct
+from syllaba.journal.scan import EVERYTHING
+from tests.journal.scene import assert_history_leads_to_the_files, opened, retitled, save_by_rename
+
+
+@pytest.fixture
+def server(folder):
+    with opened(folder, watch=True) as course:
+        yield course
+
+
+@pytest.fixture
+def hears(server, monkeypatch):
+    """Checks that an edit to a file is journaled on the watcher's word alone."""
+    looks = []
+
+    def scan(root, store, places, real=direct.scan):
+        looks.append(places)
+        return real(root, store, places)
+
+    monkeypatch.setattr(direct, "scan", scan)
+
+    def hears(path):
+        server.history()
+        file = server.root / path
+        looks.clear()
+        with open(file, "ab") as opened:
+            opened.write(b"\n")
+        assert server.history(limit=1)[0]["files"] == [path]
+        assert not any(places >= EVERYTHING for places in looks)
+        assert_history_leads_to_the_files(server.root)
+
+    return hears
+
+
+@pytest.mark.parametrize("path", ["screens/exits.json", "course.json"])
+def test_it_hears_a_file_again_after_it_was_saved_by_replacement(server, hears, path):
+    for number in range(1, 4):
+        save_by_rename(server.root / path, retitled(server.root / path, f"Save {number}"))
+        assert len(server.history()) == number
+    hears(path)
+
+
+@pytest.mark.parametrize("how", ["moved aside", "deleted"])
+def test_it_hears_a_folder_that_was_replaced(server, hears, tmp_path, how):
+    screens = server.root / "screens"
+    shutil.copytree(screens, tmp_path / "copy")
+    screens.rename(tmp_path / "aside") if how == "moved aside" else shutil.rmtree(screens)
+    shutil.copytree(tmp_path / "copy", screens)
+
+    assert server.history() == []
+    hears("screens/exits.json")
+
+
+@pytest.mark.parametrize("top", ["theme", "components"])
+def test_it_hears_new_nested_folders_and_follows_them_when_renamed(server, hears, top):
+    deep = server.root / top / "a/b/c/d"
+    deep.mkdir(parents=True)
+    (deep / "part.css").write_text("a {}")
+    hears(f"{top}/a/b/c/d/part.css")
+
+    (server.root / top / "a/b").rename(server.root / top / "z")
+    hears(f"{top}/z/c/d/part.css")
+
+
+def test_it_hears_a_folder_that_is_moved_in_and_out(server, hears, tmp_path):
+    (tmp_path / "fonts/sans").mkdir(parents=True)
+    (tmp_path / "fonts/sans/face.css").write_text("a {}")
+    (tmp_path / "fonts").rename(server.root / "theme/fonts")
+    hears("theme/fonts/sans/face.css")
+
+    (server.root / "theme/fonts").rename(tmp_path / "fonts")
+    server.history()
+    assert_history_leads_to_the_files(server.root)
+
+
+@pytest.mark.parametrize("deleted", [".syllaba", ".syllaba/journal.db", ".syllaba/cookies"])
+def test_it_goes_on_when_the_store_is_deleted_under_it(server, hears, deleted):
+    server.agent.update("intro", text="Earlier.")
+    path = server.root / deleted
+    shutil.rmtree(path) if path.is_dir() else path.unlink()
+
+    with opened(server.root) as other:
+        other.human.update("recap", text="By another process.")
+        before = server.files()
+        edit = server.agent.update("intro", text="Later.")
+        other.human.undo(edit)
+
+    assert server.files() == before
+    assert len(server.history()) == (4 if deleted.endswith("cookies") else 3)
+    assert (server.root / ".syllaba/.gitignore").read_text() == "*\n"
+    hears("theme/style.css")
+
+
+def test_it_says_so_when_the_course_is_moved_from_under_it(server, tmp_path):
+    server.agent.update("intro", text="Changed.")
+    server.root.rename(tmp_path / "moved")
+
+    with pytest.raises(Rejected, match="no longer a course"):
+        server.history()
+    assert not server.root.exists()
+    server.engine.close()
+    with opened(tmp_path / "moved") as moved:
+        assert len(moved.history()) == 1
+
+
+def test_it_scans_where_it_cannot_watch(folder, monkeypatch):
+    def refuse(*_, **__):
+        raise OSError("OS file watch limit reached")
+
+    monkeypatch.setattr("watchfiles.watch", refuse)
+    with opened(folder, watch=True) as server:
+        for number in range(1, 6):
+            (folder / "theme/style.css").write_text(f"/* {number} */")
+            assert len(server.history()) == number
+
+
+def test_an_edit_that_raises_no_event_is_not_overwritten(server, tmp_path):
+    file = server.root / "screens/summary.json"
+    os.link(file, tmp_path / "link")
+    server.history()
+    (tmp_path / "link").write_bytes(retitled(file))
+
+    server.agent.update("recap", text="Changed.")
+
+    assert server.screen("summary")["title"] == "Saved by a person"
