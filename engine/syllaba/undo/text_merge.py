@@ -31,7 +31,9 @@ class _Hunk(NamedTuple):
 
 def take_back(earlier: str, edited: str, later: str, cut: Callable[[str], Passages]) -> Merged:
     """`later` without the edit that made `edited` of `earlier`."""
-    texts = base, ours, theirs = cut(edited), cut(later), cut(earlier)
+    base, ours = cut(edited), cut(later)
+    theirs = _in_line_ends_of(ours, base, cut(earlier))
+    texts = base, ours, theirs
     since, back = _hunks(base.pieces, ours.pieces), _hunks(base.pieces, theirs.pieces)
     wanted, blocked = _sort_out(back, since, texts)
     ours_at, theirs_at = (_positions(hunks, len(base.pieces)) for hunks in (since, back))
@@ -177,7 +179,7 @@ def _gap(left: Spot, right: Spot, texts: tuple[Passages, ...]) -> str:
     if later is not None and (later != edited or earlier is None):
         return later
     if earlier is not None:
-        return _in_line_ends_of(texts[_LATER], texts[_EDITED], earlier)
+        return earlier
     if left[_EDITED] == -1 or right[_EDITED] == len(texts[_EDITED].pieces):
         return texts[_LATER].gaps[0 if left[_EDITED] == -1 else -1]
     # They were never neighbours: take the wider of the gaps that each had on that side.
@@ -187,13 +189,14 @@ def _gap(left: Spot, right: Spot, texts: tuple[Passages, ...]) -> str:
         for side in (_LATER, _EARLIER)
         if (at := spot[side]) is not None and 0 < at + step < len(texts[side].pieces)
     ]
-    inner = [gap for text in texts for gap in text.gaps[1:-1][:1]]
+    inner = [text.gaps[1] for text in texts if len(text.pieces) > 1]
     return max(gaps or inner or [" "], key=lambda gap: gap.count("\n"))
 
 
-def _in_line_ends_of(later: Passages, edited: Passages, gap: str) -> str:
+def _in_line_ends_of(later: Passages, edited: Passages, earlier: Passages) -> Passages:
     """If the line ends were converted since, restored lines get the new ones."""
-    was, now = (
-        next((each for each in text.gaps if "\n" in each), "").count("\r") > 0 for text in (edited, later)
-    )
-    return gap if was == now else gap.replace("\r\n", "\n").replace("\n", "\r\n" if now else "\n")
+    was, now = (any("\r\n" in gap for gap in text.gaps) for text in (edited, later))
+    if was == now:
+        return earlier
+    gaps = [gap.replace("\r\n", "\n").replace("\n", "\r\n" if now else "\n") for gap in earlier.gaps]
+    return Passages(earlier.pieces, gaps)
