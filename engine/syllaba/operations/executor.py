@@ -74,6 +74,24 @@ class Executor:
         library: Callable[[], "Library"],
         admit: Admit | None,
     ) -> Answer:
+        try:
+            return self._run(name, arguments, caller, progress, whole, library, admit)
+        except Rejected as rejection:
+            from syllaba.chats.rejections import note_rejection
+
+            note_rejection(self.journal, name, arguments, rejection, caller)
+            raise
+
+    def _run(
+        self,
+        name: str,
+        arguments: object,
+        caller: Caller,
+        progress: Progress | None,
+        whole: bool,
+        library: Callable[[], "Library"],
+        admit: Admit | None,
+    ) -> Answer:
         operation, request, caller = _accept(name, arguments, caller, self.journal.root, admit)
         if not operation.read_only:
             self.journal.check_writable()

@@ -1,0 +1,187 @@
+"""Counts transcripts in one pass, which keeps no record in memory."""
+
+import heapq
+import time
+from codecs import BOM_UTF8
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from syllaba.chats.selection import Selection
+from syllaba.chats.transcript import FORMAT
+
+Row = dict[str, Any]
+Journaled = Callable[[list[str]], Mapping[tuple[str, str], tuple[str, int]]]
+"""Gives the author and the number of changes of these turns, by chat and turn, as the journal has them."""
+
+UNFINISHED = "unfinished"
+EXAMPLES = 5
+DAMAGE = (ValueError, KeyError, TypeError)
+
+_UNKNOWN_AUTHOR = "unknown"
+_KINDS = frozenset({"start", "reply", "refusal", "detour", "end"})
+_LAST_MOMENT = 2.0**34
+
+
+@dataclass(slots=True)
+class _Turn:
+    chat: str
+    id: str
+    at: float
+    author: str
+    refusals: list[tuple[str, str, bool]]
+    detours: list[tuple[str, str]]
+    outcome: str = UNFINISHED
+    changes: int = 0
+    tokens: tuple[int, int] | None = None
+
+
+def lines_of(path: Path) -> Iterator[bytes]:
+    with path.open("rb", buffering=1 << 18) as file:
+        # An editor may have saved it with a byte order mark.
+        if file.read(len(BOM_UTF8)) != BOM_UTF8:
+            file.seek(0)
+        yield from file
+
+
+def moment_of(record: Row) -> float:
+    if not 0 <= (at := datetime.fromisoformat(record["at"]).timestamp()) < _LAST_MOMENT:
+        raise ValueError
+    return at
+
+
+def tally(transcripts: Iterable[Path], selection: Selection, journaled: Journaled) -> dict[str, list[Row]]:
+    """Tables of counts. The rows of several courses can be put together and summed."""
+    counts = _Counts(selection)
+    incomplete = []
+    for path in transcripts:
+        if selection.chat not in (None, path.stem):
+            continue
+        try:
+            for turn in counts.turns_in(path.stem, lines_of(path)):
+                # A turn with no end does not give its changes, nor one that a person marked its agent.
+                if turn.outcome == UNFINISHED or not turn.author.startswith("agent:"):
+                    incomplete.append(turn)
+                else:
+                    counts.add(turn)
+        except FileNotFoundError:
+            continue
+        except OSError:
+            counts.skipped["files"] += 1
+    known = journaled([turn.id for turn in incomplete]) if incomplete else {}
+    for turn in incomplete:
+        turn.author, changes = known.get((turn.chat, turn.id), (turn.author, 0))
+        turn.changes = changes if turn.outcome == UNFINISHED else turn.changes
+        counts.add(turn)
+    return counts.tables()
+
+
+class _Counts:
+    def __init__(self, selection: Selection) -> None:
+        self.skipped = {"unreadable": 0, "newer": 0, "files": 0}
+        self._selection = selection
+        self._turns: dict[tuple[tuple[int, ...], str, str, bool], list[int]] = defaultdict(lambda: [0] * 5)
+        self._refusals: dict[tuple[str, str, bool], int] = defaultdict(int)
+        self._detours: dict[tuple[str, str], int] = defaultdict(int)
+        self._examples: dict[str, list[tuple[float, int, str, str]]] = defaultdict(list)
+
+    def turns_in(self, chat: str, lines: Iterable[bytes]) -> Iterator[_Turn]:
+        """A chat has one turn at a time. Any record opens its turn, so a damaged start loses no more."""
+        loads = orjson.loads
+        turn: _Turn | None = None
+        for line in lines:
+            try:
+                record = loads(line)
+                if record["format"] > FORMAT or (kind := record["kind"]) not in _KINDS:
+                    self.skipped["newer"] += 1
+                    continue
+                if kind == "reply":
+                    continue
+                if turn is None or kind == "start" or record["turn"] != turn.id:
+                    id, author = record["turn"], record.get("author", _UNKNOWN_AUTHOR)
+                    if type(id) is not str or type(author) is not str:
+                        raise TypeError
+                    owner = _Turn(chat, id, moment_of(record), author, [], [])
+                else:
+                    owner = turn
+                if kind != "start":
+                    _take_in(record, kind, owner)
+            except DAMAGE:
+                self.skipped["unreadable"] += not line.isspace()
+                continue
+            if turn is not owner and turn is not None:
+                yield turn
+            turn = owner
+            if kind == "end":
+                yield turn
+                turn = None
+        if turn is not None:
+            yield turn
+
+    def add(self, turn: _Turn) -> None:
+        if not self._selection.takes(turn.at, turn.author) or self._selection.turn not in (None, turn.id):
+            return
+        sums = self._turns[time.localtime(turn.at)[:3], turn.author, turn.outcome, bool(turn.refusals)]
+        sums[0] += 1
+        sums[1] += turn.changes
+        if turn.tokens:
+            sums[2] += 1
+            sums[3] += turn.tokens[0]
+            sums[4] += turn.tokens[1]
+        for detour in turn.detours:
+            self._detours[detour] += 1
+        for refusal in turn.refusals:
+            self._refusals[refusal] += 1
+            # Within one second, the batch with the higher number is the later.
+            latest, example = self._examples[refusal[0]], (turn.at, len(turn.id), turn.id, turn.chat)
+            if (len(latest) < EXAMPLES or example > latest[0]) and example not in latest:
+                (heapq.heappush if len(latest) < EXAMPLES else heapq.heapreplace)(latest, example)
+
+    def tables(self) -> dict[str, list[Row]]:
+        figures = ("turns", "changes", "with_tokens", "input", "output")
+        return {
+            "turns": [
+                {"day": "{:04}-{:02}-{:02}".format(*day), "agent": agent, "outcome": outcome, "met": met}
+                | dict(zip(figures, sums, strict=True))
+                for (day, agent, outcome, met), sums in self._turns.items()
+            ],
+            "refusals": [
+                {"need": need, "action": action, "outside": outside, "refusals": times}
+                for (need, action, outside), times in self._refusals.items()
+            ],
+            "detours": [
+                {"need": need, "operation": operation, "detours": times}
+                for (need, operation), times in self._detours.items()
+            ],
+            "examples": [
+                {"need": need, "batch": id, "chat": chat, "at": at}
+                for need, latest in self._examples.items()
+                for at, _, id, chat in sorted(latest, reverse=True)
+            ],
+            "skipped": [self.skipped],
+        }
+
+
+def _take_in(record: Row, kind: str, turn: _Turn) -> None:
+    """A record that is not as it should be raises, and leaves the turn as it was."""
+    if kind == "end":
+        outcome, changes, tokens = record["outcome"], record["changes"], record["tokens"]
+        read, written = (0, 0) if tokens is None else (tokens["input"], tokens["output"])
+        # Only whole numbers have `|`, and a negative one makes the result negative.
+        if type(outcome) is not str or not 0 <= changes | read | written < 1 << 53:
+            raise TypeError
+        turn.outcome, turn.changes = outcome, changes
+        turn.tokens = None if tokens is None else (read, written)
+        return
+    need, how = record["need"], record["operation"] if kind == "detour" else record.get("action", "other")
+    if type(need) is not str or type(how) is not str:
+        raise TypeError
+    if kind == "detour":
+        turn.detours.append((need, how))
+    else:
+        turn.refusals.append((need, how, record.get("outside") is True))
