@@ -5,16 +5,36 @@ from tests.builders import screen, text
 
 UNREADABLE = {
     "a trailing comma": (b'{"id": "exits",\n"title": "A",\n}', "unreadable-file", {2, 3}, "not JSON"),
-    "a repeated key": (b'{"id": "exits",\n"title": "A",\n"title": "B"}', "unreadable-file", {3}, 'repeats the key "title"'),
-    "a repeated key behind an escape": (b'{"id": "exits", "a": 1,\n"a": "\\u0022\\u0022"}', "unreadable-file", {2}, "repeats"),
-    "conflict markers": (b'{"id": "exits",\n<<<<<<< HEAD\n=======\n>>>>>>> x\n}', "conflict-markers", {2}, "merge"),
+    "a repeated key": (
+        b'{"id": "exits",\n"title": "A",\n"title": "B"}',
+        "unreadable-file",
+        {3},
+        'repeats the key "title"',
+    ),
+    "a repeated key behind an escape": (
+        b'{"id": "exits", "a": 1,\n"a": "\\u0022\\u0022"}',
+        "unreadable-file",
+        {2},
+        "repeats",
+    ),
+    "conflict markers": (
+        b'{"id": "exits",\n<<<<<<< HEAD\n=======\n>>>>>>> x\n}',
+        "conflict-markers",
+        {2},
+        "merge",
+    ),
     "UTF-16": ('{"id": "exits"}'.encode("utf-16"), "unreadable-file", {1}, "not UTF-8"),
     "an empty file": (b"", "unreadable-file", {1}, "not JSON"),
     "a list": (b"[]", "unreadable-file", {None}, "not an object"),
-    "a block without an id": (b'{"id": "exits", "blocks": [{"type": "text"}]}', "unreadable-file", {None}, "item 1 of blocks"),
+    "a block without an id": (
+        b'{"id": "exits", "blocks": [{"type": "text"}]}',
+        "unreadable-file",
+        {None},
+        "item 1 of blocks",
+    ),
     "too deep": (b'{"id": "exits", "a": ' + b"[" * 64 + b"]" * 64 + b"}", "limit", {None}, "64"),
     "far too deep": (b"[" * 100_000, "limit", {None}, "64"),
-}  # fmt: skip
+}
 
 
 def diagnostics(course):

@@ -6,6 +6,7 @@ import pytest
 
 from syllaba import Rejected, limits
 from syllaba.course import kinds
+from syllaba.course.fields import Role
 from tests.builders import screen, text
 
 
@@ -28,25 +29,57 @@ def check(course, tool, **arguments):
     return answer
 
 
-@pytest.mark.parametrize(
-    "kind", [kind for kind in kinds.KINDS.values() if kind is not kinds.COURSE], ids=lambda kind: kind.name
-)
-def test_every_type_is_added_updated_renamed_moved_and_removed(course, kind):
-    parent, first = {
-        "section": ("course", "basics"),
-        "screen": ("basics", "welcome"),
-        "option": ("q1", "q1/a"),
-    }.get(kind.group, ("exits", "steps"))
-    prose = next(
-        name for name, value in kind.model.example.items() if name in ("title", "text", "alt", "prompt")
-    )
+def home_for(course, kind):
+    """The id of something that can hold this kind, and of a child that it has already."""
+    holder = next(each for each in kinds.KINDS.values() if each.slot_for(kind))
+    parent = {"course": "course", "plan": "plan", "section": "basics", "screen": "exits"}.get(holder.name)
+    parent = parent or course.human.add(home_for(course, holder)[0], holder.model.example)["id"]
+    return parent, course.human.add(parent, kind.model.example)["id"]
+
+
+@pytest.mark.parametrize("name", [name for name, kind in kinds.KINDS.items() if "id" in kind.fields])
+def test_every_type_is_added_updated_renamed_moved_and_removed(course, name):
+    kind = kinds.KINDS[name]
+    parent, first = home_for(course, kind)
+    others = {"variable": {"initial": 2}, "event": {"once": True}}.get(name, {"hidden": True})
+    values = dict.fromkeys(kind.roles[Role.PROSE][:1], "Other words") or others
 
     id = check(course, "add", parent=parent, element=kind.model.example)["id"]
-    check(course, "update", id=id, set={prose: "Other words"})
+    check(course, "update", id=id, set=values)
     id = check(course, "rename", id=id, to="renamed")["id"]
     check(course, "move", id=id, before=first)
-    assert course.human.run("read", id=id)["element"][prose] == "Other words"
+    assert course.human.run("read", id=id)["element"].items() >= values.items()
     check(course, "remove", id=id)
+
+
+def test_the_first_edit_of_the_plan_makes_its_file(course):
+    assert course.human.run("read", id="plan")["element"] == {"format": 1}
+    check(course, "update", id="plan", set={"audience": "New staff"})
+    check(course, "add", parent="course", element={"type": "objective", "id": "leave", "text": "Get out."})
+    assert course.human.run("read", id="leave")["file"] == "plan.json"
+
+
+def test_a_block_moves_into_and_out_of_other_blocks_but_not_into_itself(course):
+    inner = {"type": "group", "id": "inner"}
+    course.human.add("exits", {"type": "columns", "id": "outer", "blocks": [inner]})
+
+    check(course, "move", id="q1", parent="inner")
+    check(course, "update", id="q1/a", set={"text": "Shout"})
+    with pytest.raises(Rejected, match="inside itself"):
+        course.human.move("outer", parent="inner")
+    check(course, "move", id="inner", parent="summary")
+
+
+def test_an_item_moves_between_the_categories_of_its_question(course):
+    categories = [{"id": "safe", "title": "Safe", "items": [{"id": "lift", "text": "The lift"}]}]
+    question = {"type": "sorting", "id": "sort", "prompt": "Safe?"}
+    course.human.add("exits", question | {"categories": [*categories, {"id": "not", "title": "Not safe"}]})
+    edited = course.human.update("sort/lift", text="A lift")
+
+    check(course, "move", id="sort/lift", parent="sort/not")
+    course.human.undo(edited)
+
+    assert course.block("sort")["categories"][1]["items"] == [{"id": "lift", "text": "The lift"}]
 
 
 def test_a_section_is_added_with_its_screens_and_removed_with_them(course):
@@ -140,7 +173,11 @@ REJECTED = [
     ("duplicate-id", "add", {"parent": "exits", "element": text("basics")}),
     ("duplicate-id", "add", {"parent": "exits", "element": text("course")}),
     ("duplicate-id", "add", {"parent": "basics", "element": screen("new", text("twin"), text("twin"))}),
-    ("duplicate-id", "update", {"id": "q1", "set": {"options": [{"id": "a", "text": "A"}, {"id": "a", "text": "B"}]}}),
+    (
+        "duplicate-id",
+        "update",
+        {"id": "q1", "set": {"options": [{"id": "a", "text": "A"}, {"id": "a", "text": "B"}]}},
+    ),
     ("duplicate-id", "rename", {"id": "q1/a", "to": "b"}),
     ("bad-place", "add", {"parent": "basics", "element": text("new")}),
     ("bad-place", "add", {"parent": "exits", "element": text("new"), "after": "intro"}),
@@ -156,7 +193,7 @@ REJECTED = [
     ("still-referred-to", "remove", {"id": "basics"}),
     ("limit", "update", {"id": "intro", "set": {"text": "x" * limits.JSON_BYTES}}),
     ("limit", "update", {"id": "intro", "set": {"text": "x" * (limits.JSON_BYTES - 100)}}),
-]  # fmt: skip
+]
 
 
 def test_a_rejected_call_says_what_to_do_and_writes_nothing(course):

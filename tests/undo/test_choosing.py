@@ -227,7 +227,8 @@ def test_a_version_that_the_store_lost_is_reported_and_deletes_nothing(course):
         turn.move("doors", parent="summary")
     store = course.engine._executor.journal.store
     store.run(
-        "DELETE FROM blobs WHERE hash IN (SELECT before FROM versions WHERE path IN ('theme/style.css', 'screens/exits.json'))"
+        "DELETE FROM blobs WHERE hash IN"
+        " (SELECT before FROM versions WHERE path IN ('theme/style.css', 'screens/exits.json'))"
     )
     before = course.files()
 

@@ -15,21 +15,51 @@ MERGES = {
         "Stay very calm now. Breathe. Close every door.",
         "Stay calm now. Breathe. Close the door.",
     ),
-    "a deletion beside a later addition": ("Go out. Count heads.", "Go out.", "Go out. Wait there.", "Go out. Count heads. Wait there."),
+    "a deletion beside a later addition": (
+        "Go out. Count heads.",
+        "Go out.",
+        "Go out. Wait there.",
+        "Go out. Count heads. Wait there.",
+    ),
     "an addition beside a later deletion": ("One. Two.", "One. Two. Three.", "One. Three.", "One."),
     "reverted by hand already": ("One. Two.", "Uno. Two.", "One. Dos.", "One. Dos."),
     "paragraphs": ("One.\n\nTwo.\n\nSix.", "One.\n\nSix.", "Uno.\n\nSix.", "Uno.\n\nTwo.\n\nSix."),
     "a paragraph break": ("One. Two. Six.", "One.\n\nTwo. Six.", "One.\n\nTwo. Ten.", "One. Two. Ten."),
     "a later paragraph break": ("One. Two.", "Uno. Two.", "Uno.\n\nTwo.", "One.\n\nTwo."),
-    "list items": ("- pull\n- aim\n- sweep", "- tug\n- aim\n- sweep", "- tug\n- point\n- sweep", "- pull\n- point\n- sweep"),
+    "list items": (
+        "- pull\n- aim\n- sweep",
+        "- tug\n- aim\n- sweep",
+        "- tug\n- point\n- sweep",
+        "- pull\n- point\n- sweep",
+    ),
     "a heading": ("# Exits\nfind them", "# Doors\nfind them", "# Doors\nknow them", "# Exits\nknow them"),
-    "code lines": ("```\nls\ncd a\n```", "```\nls -F\ncd a\n```", "```\nls -F\ncd b\n```", "```\nls\ncd b\n```"),
-    "Chinese": ("保持冷静。跟随标志。别乘电梯。", "不要慌张。跟随标志。别乘电梯。", "不要慌张。听从指挥。别乘电梯。", "保持冷静。听从指挥。别乘电梯。"),
-    "Japanese quotes": ("「逃げて！」と叫ぶ。戸を閉める。", "「走って！」と叫ぶ。戸を閉める。", "「走って！」と叫ぶ。窓を閉める。", "「逃げて！」と叫ぶ。窓を閉める。"),
-    "Arabic": ("أين المخرج؟ اتبع الإشارة.", "أين الباب؟ اتبع الإشارة.", "أين الباب؟ اتبع المشرف.", "أين المخرج؟ اتبع المشرف."),
+    "code lines": (
+        "```\nls\ncd a\n```",
+        "```\nls -F\ncd a\n```",
+        "```\nls -F\ncd b\n```",
+        "```\nls\ncd b\n```",
+    ),
+    "Chinese": (
+        "保持冷静。跟随标志。别乘电梯。",
+        "不要慌张。跟随标志。别乘电梯。",
+        "不要慌张。听从指挥。别乘电梯。",
+        "保持冷静。听从指挥。别乘电梯。",
+    ),
+    "Japanese quotes": (
+        "「逃げて！」と叫ぶ。戸を閉める。",
+        "「走って！」と叫ぶ。戸を閉める。",
+        "「走って！」と叫ぶ。窓を閉める。",
+        "「逃げて！」と叫ぶ。窓を閉める。",
+    ),
+    "Arabic": (
+        "أين المخرج؟ اتبع الإشارة.",
+        "أين الباب؟ اتبع الإشارة.",
+        "أين الباب؟ اتبع المشرف.",
+        "أين المخرج؟ اتبع المشرف.",
+    ),
     "Hindi": ("शांत रहें। बाहर जाएँ।", "घबराएँ नहीं। बाहर जाएँ।", "घबराएँ नहीं। नीचे जाएँ।", "शांत रहें। नीचे जाएँ।"),
     "Thai": ("ใจเย็น เดินออกไป", "อย่าตกใจ เดินออกไป", "อย่าตกใจ วิ่งออกไป", "ใจเย็น วิ่งออกไป"),
-}  # fmt: skip
+}
 
 CONFLICTS = {
     "two words of one sentence": ("Close the red door.", "Shut the red door.", "Shut the red gate."),
@@ -37,9 +67,13 @@ CONFLICTS = {
     "an abbreviation": ("Use one, e.g. foam.", "Take one, e.g. foam.", "Take one, e.g. water."),
     "an added sentence, edited": ("Go.", "Go. Count heads.", "Go. Count all heads."),
     "a deleted sentence, retyped": ("Go. Count the heads.", "Go.", "Go. Count all the heads."),
-    "a moved sentence, edited": ("Count heads. Go. Wait. Call.", "Go. Wait. Call. Count heads.", "Go. Wait. Call. Count all heads."),
+    "a moved sentence, edited": (
+        "Count heads. Go. Wait. Call.",
+        "Go. Wait. Call. Count heads.",
+        "Go. Wait. Call. Count all heads.",
+    ),
     "half of a code fence": ("Run\n\nls", "Run\n\n```sh\nls\n```", "Run\n\n```bash\nls\n```"),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("case", MERGES)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from syllaba.course.document import Document, Element
 from syllaba.course.order import steady
-from syllaba.course.references import relinked
+from syllaba.course.references import may_name_ids, relinked
 
 # Aspects other than fields. No field can have these names.
 EXISTS = "@exists"
@@ -20,7 +20,8 @@ _KEYED = re.compile("\ud800([^\ud801]*)\ud801")
 DANGLING = "?"
 """Stands before a listed id that no screen has, in place of a key."""
 
-ScreenKeys = Callable[[Collection[str]], Sequence[str | None]]
+Names = Callable[[Collection[str]], Sequence[tuple[str, str] | None]]
+"""The key and type of the element that has each id."""
 
 
 class Part(NamedTuple):
@@ -51,7 +52,7 @@ class Name(NamedTuple):
 
 @dataclass(slots=True)
 class Step:
-    """One part going from one value to another. Links in the values name screens by key."""
+    """One part going from one value to another. References in the values are by key."""
 
     part: Part
     before: Any
@@ -68,11 +69,11 @@ class Step:
 
 
 class State:
-    """Some files of the course at one moment, and which screen each id meant then."""
+    """Some files of the course at one moment, and which element each id meant then."""
 
-    def __init__(self, documents: Iterable[Document | None], screen_keys: ScreenKeys) -> None:
+    def __init__(self, documents: Iterable[Document | None], names: Names) -> None:
         self.elements = {each.key: each for found in documents if found for each in found.root.walk()}
-        self.screen_keys = screen_keys
+        self.names = names
 
     def lists(self) -> dict[tuple[str, str], list[str]]:
         found = {}
@@ -80,30 +81,40 @@ class State:
             for slot, children in element.children.items():
                 found[key, slot] = [child.key for child in children]
             if element.kind.listing:
-                found[key, element.kind.listing] = listed_keys(element, self.screen_keys)
+                found[key, element.kind.listing] = listed_keys(element, self.names)
         return found
 
 
-def listed_keys(section: Element, screen_keys: ScreenKeys) -> list[str]:
-    names = section.listed
-    return [key or DANGLING + id for id, key in zip(names, screen_keys(names), strict=True)]
+def listed_keys(section: Element, names: Names) -> list[str]:
+    held = zip(section.listed, names(section.listed), strict=True)
+    return [holder[0] if holder and holder[1] == "screen" else DANGLING + id for id, holder in held]
 
 
-def keyed(element: Element, field: str, screen_keys: ScreenKeys) -> Any:
-    """A field's value with its links by key, so that it means the same after a rename."""
+def keyed(element: Element, field: str, names: Names) -> Any:
+    """A field's value with its references by key, so that it means the same after a rename."""
 
     def fenced(id: str) -> str:
-        (key,) = screen_keys([id])
-        return f"\ud800{key}\ud801" if key else id
+        (holder,) = names([id])
+        return f"\ud800{holder[0]}\ud801" if holder else id
 
-    return relinked(element, field, element.data.get(field), fenced)
+    return relinked(element, field, fenced)
 
 
 def linked_keys(value: Any) -> list[str]:
+    if isinstance(value, list | dict):
+        return [
+            key
+            for each in (value.values() if isinstance(value, dict) else value)
+            for key in linked_keys(each)
+        ]
     return _KEYED.findall(value) if isinstance(value, str) else []
 
 
 def unkeyed(value: Any, id_of: Callable[[str], str]) -> Any:
+    if isinstance(value, list):
+        return [unkeyed(each, id_of) for each in value]
+    if isinstance(value, dict):
+        return {name: unkeyed(each, id_of) for name, each in value.items()}
     return _KEYED.sub(lambda link: id_of(link[1]), value) if isinstance(value, str) else value
 
 
@@ -125,10 +136,10 @@ def difference(before: State, after: State, moved: Container[str] = ()) -> list[
             if field in new.kind.structure or not Part(key, field).is_field:
                 continue
             was, now = old.data.get(field), new.data.get(field)
-            if was == now and not (isinstance(was, str) and "screen:" in was):
+            if was == now and not may_name_ids(old, field):
                 continue
-            meant, means = keyed(old, field, before.screen_keys), keyed(new, field, after.screen_keys)
-            # A link whose screen came or went has not been edited.
+            meant, means = keyed(old, field, before.names), keyed(new, field, after.names)
+            # A reference whose target came or went has not been edited.
             if meant != means and (was != now or len(linked_keys(meant)) == len(linked_keys(means))):
                 steps.append(Step(Part(key, field), meant, means, old, new))
     return steps + _moves(before, after, moved)

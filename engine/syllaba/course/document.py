@@ -9,6 +9,9 @@ from syllaba.course.jsontext import Style, Unreadable
 from syllaba.course.kinds import Kind
 from syllaba.course.models import FORMAT
 
+# No other element can have the plan's id, because it has a dot. `CourseView.get` takes `plan` for it too.
+_ROOT_IDS = {"course": ids.COURSE, "plan": paths.PLAN_FILE}
+
 
 @dataclass(slots=True, eq=False)
 class Element:
@@ -25,12 +28,12 @@ class Element:
 
     @property
     def id(self) -> str:
-        return ids.COURSE if self.kind is kinds.COURSE else str(self.data["id"])
+        return _ROOT_IDS.get(self.kind.group) or str(self.data["id"])
 
     @property
     def address(self) -> str:
         """What a caller names it by."""
-        return f"{self.parent.address}/{self.id}" if self.kind.local and self.parent else self.id
+        return f"{self.owner.id}/{self.id}" if self.kind.local and self.parent else self.id
 
     @property
     def written_key(self) -> str | None:
@@ -39,7 +42,7 @@ class Element:
 
     @property
     def key_prefix(self) -> str:
-        return f"{self.parent.key}/" if self.kind.local and self.parent else ""
+        return f"{self.owner.key}/" if self.kind.local and self.parent else ""
 
     @property
     def claimed_key(self) -> str:
@@ -88,6 +91,11 @@ class Element:
                 found += child.walk() if child.children else (child,)
         return found
 
+    def parts(self) -> list["Element"]:
+        """What belongs to it alone, such as options, at any depth."""
+        slots = (children for children in self.children.values() if children and children[0].kind.local)
+        return [part for children in slots for child in children for part in child.walk()]
+
     def lineage(self) -> Iterator["Element"]:
         element: Element | None = self
         while element:
@@ -120,10 +128,10 @@ class Document:
 
 def read_document(path: str, content: bytes, own_keys: dict[str, str] | None = None) -> Document:
     data = jsontext.parse(content)
-    kind = kinds.COURSE if path == paths.COURSE_FILE else kinds.SCREEN
-    if kind is kinds.COURSE and isinstance(data, dict):
+    group = path.removesuffix(".json") if path in paths.ROOT_FILES else "screen"
+    if group in _ROOT_IDS and isinstance(data, dict):
         _check_format(data.get("format", FORMAT))
-    root = _read(kind.group, data, None, f"the {kind.name}", 0)
+    root = _read(group, data, None, f"the {group}", 0)
     root.file = path
     if own_keys:
         for at, element in enumerate(root.walk()):
@@ -138,12 +146,12 @@ def _check_format(format: object) -> None:
 
 
 def _read(group: str, data: Any, parent: Element | None, slot: str, at: int) -> Element:
-    if not isinstance(data, dict) or not (group == "course" or isinstance(data.get("id"), str)):
+    if not isinstance(data, dict) or not (group in _ROOT_IDS or isinstance(data.get("id"), str)):
         where = f"item {at + 1} of {slot} in {parent.address!r}" if parent else slot
         raise Unreadable(f"{where} is not an object with an id", f'Write a {group} as {{"id": "a-slug", …}}.')
     kind = kinds.kind_of(group, data)
     element = Element(kind, data, "", parent, slot if parent else "")
-    element.key = ids.COURSE if kind is kinds.COURSE else element.claimed_key
+    element.key = _ROOT_IDS.get(group) or element.claimed_key
     for name, holds in kind.slots.items():
         items = data.get(name, [])
         if not isinstance(items, list):

@@ -37,6 +37,8 @@ class Draft(WorkingCopy):
         """Add an element with all that it holds."""
         holder = self._holder(parent, after or before)
         kind = _kind_to_add(data, holder)
+        if holder.kind is kinds.COURSE and not holder.kind.slot_for(kind) and self.plan.kind.slot_for(kind):
+            holder = self.get(paths.PLAN_FILE)
         slot = _slot(holder, kind)
         faults = _faults([holder]) if kind.local else set()
         element = self._add(holder, slot, kind, data, self._position(holder, slot, after, before))
@@ -52,13 +54,13 @@ class Draft(WorkingCopy):
             self.list_screen(element.id, holder, at)
         else:
             self.insert(element, holder, slot, at)
-        for name in data.keys() & {*kind.slots, kind.listing}:
+        for name in (name for name in data if name in kind.slots or name == kind.listing):
             for at, item in enumerate(_items(data, name)):
                 if isinstance(item, str) and name == kind.listing:
                     self.move(self.get(item), element.id)
                 else:
-                    child = _kind_to_add(item, element)
-                    self._add(element, _slot(element, child), child, item, at)
+                    child = _kind_to_add(item, element, name)
+                    self._add(element, _slot(element, child, name), child, item, at)
         return element
 
     def _new_element(self, holder: Element, slot: str, kind: Kind, data: dict[str, Any]) -> Element:
@@ -70,7 +72,7 @@ class Draft(WorkingCopy):
         for name, value in data.items():
             if name in kind.slots or name == kind.listing:
                 own[name] = []
-            elif name not in ("id", "type") and not (value is None and _knows(kind, name)):
+            elif name not in ("id", "type") and not (value is None and name in kind.fields):
                 own[name] = value
         element = Element(kind, own, children={name: [] for name in kind.slots})
         if kind is not kinds.SCREEN:
@@ -86,7 +88,7 @@ class Draft(WorkingCopy):
             hint = f"Use up to {ids.LONGEST} lower-case letters, digits and hyphens, such as fire-exits."
             raise Rejected("invalid-field", f"{str(id)[:100]!r} is not an id.", hint)
         if element.kind.local and element.parent:
-            twins = [each for each in element.parent.children[element.slot] if each.id == id]
+            twins = [each for each in element.owner.parts() if each.id == id]
         else:
             twins = self.find(id)
         if twins or (id == ids.COURSE and not element.kind.local):
@@ -119,7 +121,7 @@ class Draft(WorkingCopy):
         names = holder.listed if siblings is None else [each.id for each in siblings]
         if not (neighbour := after or before):
             return len(names)
-        name = neighbour.removeprefix(holder.address + "/")
+        name = neighbour.removeprefix(holder.owner.id + "/")
         if name not in names:
             found = self.get(neighbour)
             if siblings is None or found not in siblings:
@@ -138,11 +140,11 @@ class Draft(WorkingCopy):
             kind = element.kind
             if name in kind.slots and kinds.kind_of(kind.slots[name], {}).local:
                 self._replace_children(element, name, _items(values, name))
-            elif name in kind.structure or (name in _NOT_SETTABLE and _knows(kind, name)):
+            elif name in kind.structure or (name in _NOT_SETTABLE and name in kind.fields):
                 if value != element.data.get(name) or name in kind.slots:
                     hint = _NOT_SETTABLE.get(name, "Use syllaba_add, syllaba_move and syllaba_remove.")
                     raise Rejected("invalid-field", f"An update cannot set {name!r}.", hint)
-            elif value is None and name not in element.data and not _knows(kind, name):
+            elif value is None and name not in element.data and name not in kind.fields:
                 # Clearing a misspelt field would otherwise succeed and do nothing.
                 self.set_field(element, name, "")
             else:
@@ -154,9 +156,9 @@ class Draft(WorkingCopy):
         for child in list(parent.children[slot]):
             self.detach(child)
         for at, item in enumerate(items):
-            kind = _kind_to_add(item, parent)
+            kind = _kind_to_add(item, parent, slot)
             if (id := str(item.get("id"))) not in old:
-                self._add(parent, _slot(parent, kind), kind, item, at)
+                self._add(parent, _slot(parent, kind, slot), kind, item, at)
                 continue
             child = old.pop(id)
             self.insert(child, parent, slot, at)
@@ -166,10 +168,13 @@ class Draft(WorkingCopy):
     def move(
         self, element: Element, parent: str | None, after: str | None = None, before: str | None = None
     ) -> None:
-        own = element.parent.address if element.kind.local and element.parent else None
-        holder = self._holder(parent or own, after or before)
+        if element.kind.local and (neighbour := after or before) and not parent:
+            name = neighbour.removeprefix(element.owner.id + "/")
+            holder = self._holder(None, f"{element.owner.id}/{name}" if "/" not in name else name)
+        else:
+            holder = self._holder(parent, after or before)
         slot = _slot(holder, element.kind)
-        if element.kind.local and holder is not element.parent:
+        if element.kind.local and holder.owner is not element.owner:
             message = f"{element.address!r} belongs to its block."
             raise Rejected("bad-place", message, "Add one to the other block, and remove this one.")
         if element in holder.lineage():
@@ -187,8 +192,9 @@ class Draft(WorkingCopy):
 
     def remove(self, element: Element) -> None:
         """Remove an element with all that it holds. References are checked on the finished draft."""
-        if element.kind is kinds.COURSE:
-            raise Rejected("bad-place", "The course itself cannot be removed.", "Remove its sections.")
+        if element.file in paths.ROOT_FILES:
+            message = f"The {element.kind.name} itself cannot be removed."
+            raise Rejected("bad-place", message, "Remove what it holds.")
         for id in list(element.listed):
             if (screen := self.screen(id)) and len(self.sections_listing(id)) == 1:
                 self.detach(screen)
@@ -198,12 +204,11 @@ class Draft(WorkingCopy):
             self.unlist(element.id)
 
     def rename(self, element: Element, to: str) -> None:
-        if element.kind is kinds.COURSE:
-            raise Rejected(
-                "invalid-field", "The course's id is always 'course'.", "Update its title instead."
-            )
+        if element.file in paths.ROOT_FILES:
+            message = f"The {element.kind.name}'s id is always {element.kind.name!r}."
+            raise Rejected("invalid-field", message, "Update its fields instead.")
         if element.kind.local and element.parent:
-            to = to.removeprefix(element.parent.address + "/")
+            to = to.removeprefix(element.owner.id + "/")
         if to == element.id:
             return
         self._check_id(element, to)
@@ -215,36 +220,39 @@ class Draft(WorkingCopy):
         self.set_id(element, to, None if key == to else key)
 
 
-def _knows(kind: Kind, name: str) -> bool:
-    return kind.model is not None and name in kind.model.model_fields
-
-
 def _items(data: dict[str, Any], name: str) -> list[Any]:
     if not isinstance(items := data[name] or [], list):
         raise Rejected("invalid-field", f"The field {name!r} is not a list.", "Put it in [ and ].")
     return items
 
 
-def _kind_to_add(data: Any, holder: Element) -> Kind:
+def _kind_to_add(data: Any, holder: Element, slot: str | None = None) -> Kind:
     if not isinstance(data, dict):
         message = f"{str(data)[:100]!r} is not an element."
         raise Rejected("invalid-field", message, "Give an object; syllaba_schema shows each type's fields.")
-    groups = [*holder.kind.slots.values(), *(["screen"] if holder.kind.listing else [])]
-    name = data.get("type") or (groups[0] if len(groups) == 1 and groups[0] in kinds.KINDS else None)
+    held = holder.kind.slots | ({holder.kind.listing: "screen"} if holder.kind.listing else {})
+    groups = [held[slot]] if slot else list(held.values())[:1]
+    name = data.get("type") or next((group for group in groups if group != "block"), None)
     if isinstance(name, str) and name in kinds.KINDS:
         return kinds.KINDS[name]
-    types = [name for name, kind in kinds.KINDS.items() if kind is not kinds.COURSE]
+    types = [name for name, kind in kinds.KINDS.items() if "id" in kind.fields]
     message = f"{str(name)[:100]!r} is not a type of element." if name else "The element has no type."
     raise Rejected(
         "unknown-type", message, f"{did_you_mean(str(name), types)}The types are: {', '.join(types)}."
     )
 
 
-def _slot(holder: Element, kind: Kind) -> str:
-    if slot := holder.kind.slot_for(kind):
+def _slot(holder: Element, kind: Kind, wanted: str | None = None) -> str:
+    if (slot := holder.kind.slot_for(kind)) and wanted in (None, slot):
         return slot
     homes = [each.name for each in kinds.KINDS.values() if each.slot_for(kind)]
-    hint = f"Its parent must be a {' or '.join(homes)}." if homes else "The course has no parent."
+    hint = (
+        f"Put it in the {slot}."
+        if slot
+        else f"Its parent must be a {' or '.join(homes)}."
+        if homes
+        else "It has no parent."
+    )
     raise Rejected(
         "bad-place", f"The {holder.kind.name} {holder.address!r} cannot hold this {kind.name}.", hint
     )

@@ -1,5 +1,6 @@
 """Field types. Their markers tell references, merging and the element tree what a field is."""
 
+import re
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Annotated
@@ -11,11 +12,11 @@ from syllaba.course import ids, paths
 
 class Role(Enum):
     PROSE = auto()
-    """Merges by sentence."""
+    """Wording that a learner reads. It merges by sentence."""
     MARKDOWN = auto()
-    """May link to screens and media."""
-    FILE = auto()
-    """Names a file of the course."""
+    """May link to screens, terms and media, and show variables."""
+    OPEN = auto()
+    """JSON of any shape, whose strings are Markdown or paths under media/."""
     SHARED = auto()
     """Its values on all siblings make one fact, such as which option is right."""
     LISTING = auto()
@@ -29,13 +30,50 @@ class Holds:
     group: str
 
 
-def _media_path(path: str) -> str:
+@dataclass(frozen=True)
+class Refers:
+    """Marks the id of an element that has one of these types, groups or traits."""
+
+    to: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Uses:
+    """Marks a value that names a file of the course."""
+
+    path: str = "{}"
+
+
+Pointer = Role | Refers | Uses
+
+
+def _course_path(path: str) -> str:
     if paths.leaves_course(path) or "\\" in path or not paths.is_journaled(path) or "/" not in path:
         raise ValueError("should be a file inside the course, such as media/map.png")
     return path
 
 
+def _published_path(path: str) -> str:
+    if not _course_path(path).startswith(paths.PUBLISHED):
+        raise ValueError(f"should be under {', '.join(paths.PUBLISHED)}: nothing else is published")
+    return path
+
+
+def _web_address(address: str) -> str:
+    if not re.fullmatch(r"https?://[^\s/?#\\\x00-\x1f]+[^\s\x00-\x1f]*", address, re.IGNORECASE):
+        raise ValueError("should be a web address that starts with https://")
+    return address
+
+
 Id = Annotated[str, Field(pattern=f"^{ids.PATTERN}$", max_length=ids.LONGEST)]
 Prose = Annotated[str, Role.PROSE]
 Markdown = Annotated[str, Role.PROSE, Role.MARKDOWN]
-MediaPath = Annotated[str, AfterValidator(_media_path), Role.FILE]
+MediaPath = Annotated[str, AfterValidator(_published_path), Uses()]
+SourcePath = Annotated[str, AfterValidator(_course_path), Uses()]
+WebAddress = Annotated[str, AfterValidator(_web_address)]
+Percent = Annotated[float, Field(ge=0, le=100)]
+Value = bool | float | str
+
+ScreenId = Annotated[str, Refers(("screen",))]
+VariableId = Annotated[str, Refers(("variable",))]
+QuestionId = Annotated[str, Refers(("question",))]

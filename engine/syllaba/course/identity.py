@@ -30,10 +30,9 @@ def assign_keys(old: list[Document], new: list[Document], source: Source, files:
     olds, news = wide(old), wide(new)
     matched = _Matching(olds, news, is_free, source).run()
     for element in news:
-        for slot, children in element.children.items():
-            if children and children[0].kind.local:
-                earlier = matched[element].children.get(slot, []) if element in matched else []
-                _Matching(earlier, children, lambda key, element: True, source).run()
+        if parts := element.parts():
+            earlier = matched[element].parts() if element in matched else []
+            _Matching(earlier, parts, lambda key, element: True, source).run()
 
 
 @dataclass

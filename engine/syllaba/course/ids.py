@@ -6,6 +6,7 @@ import unicodedata
 from typing import TypeGuard
 
 COURSE = "course"
+PLAN = "plan"
 PATTERN = r"[a-z0-9][a-z0-9_-]*"
 LONGEST = 80
 _ALPHABET = "0123456789abcdefghjkmnpqrstvwxyz"

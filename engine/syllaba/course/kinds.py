@@ -1,23 +1,36 @@
 """What the engine needs to know about each element type, read off its model."""
 
+import importlib
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, get_args
 
+from pydantic import BaseModel
+from pydantic.fields import FieldInfo
+
 from syllaba.course import models
-from syllaba.course.fields import Holds, Role
+from syllaba.course.fields import Holds, Pointer, Refers, Role, Uses
+from syllaba.course.models.base import Model
+
+Pointers = dict[str, Pointer]
+"""How a field refers to things: under "" for its own strings, and by name for those of objects within it."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Kind:
     name: str
     group: str
-    model: type[models.Model] | None = None
+    model: type[Model] | None = None
     """`None` for a block whose type is unknown."""
     local: bool = False
+    traits: tuple[str, ...] = ()
+    fields: dict[str, FieldInfo] = field(default_factory=dict)
+    """By the names that files use."""
     slots: dict[str, str] = field(default_factory=dict)
     """The fields that hold children, each with their group."""
     listing: str | None = None
     roles: dict[Role, tuple[str, ...]] = field(default_factory=lambda: dict.fromkeys(Role, ()))
+    pointers: dict[str, Pointers] = field(default_factory=dict)
     structure: frozenset[str] = frozenset({"id", "key", "type"})
     """The fields that are identity or children, not content."""
 
@@ -27,31 +40,89 @@ class Kind:
         return next((slot for slot, group in self.slots.items() if group == child.group), None)
 
     def default(self, name: str) -> Any:
-        info = self.model.model_fields.get(name) if self.model else None
+        info = self.fields.get(name)
         return None if info is None or info.is_required() else info.default
 
+    def is_one_of(self, names: tuple[str, ...]) -> bool:
+        return any(name in names for name in (self.name, self.group, *self.traits))
 
-def _describe(name: str, model: type[models.Model]) -> Kind:
-    marks = {name: info.metadata for name, info in model.model_fields.items()}
-    slots = {name: mark.group for name, each in marks.items() for mark in each if isinstance(mark, Holds)}
-    roles = {role: tuple(name for name, each in marks.items() if role in each) for role in Role}
-    structure = frozenset({"id", "key", "type", *slots, *roles[Role.LISTING]})
+
+def _marks(annotation: Any) -> Iterator[Any]:
+    """The markers and models in a type, however it wraps them in lists and unions."""
+    yield annotation
+    for argument in get_args(annotation):
+        yield from _marks(argument)
+
+
+def _fields(model: type[BaseModel]) -> dict[str, tuple[FieldInfo, list[Any]]]:
+    found = model.model_fields.items()
+    return {info.alias or name: (info, [*info.metadata, *_marks(info.annotation)]) for name, info in found}
+
+
+def _pointers(name: str, marks: list[Any], seen: set[type]) -> Pointers:
+    found: Pointers = {}
+    for mark in marks:
+        if isinstance(mark, Refers | Uses) or mark is Role.MARKDOWN or mark is Role.OPEN:
+            found[name] = mark
+        elif isinstance(mark, type) and issubclass(mark, BaseModel) and mark not in seen:
+            for inner, (_, own) in _fields(mark).items():
+                found |= _pointers(inner, own, seen | {mark})
+    return found
+
+
+def _describe(model: type[Model]) -> Kind:
+    fields = _fields(model)
+    marks = {name: own for name, (_, own) in fields.items()}
+    slots = {name: mark.group for name, own in marks.items() for mark in own if isinstance(mark, Holds)}
+    roles = {role: tuple(name for name, own in marks.items() if role in own) for role in Role}
+    pointers = {name: _pointers("", own, set()) for name, own in marks.items() if name not in slots}
     return Kind(
-        name, model.group, model, model.local, slots, next(iter(roles[Role.LISTING]), None), roles, structure
+        get_args(fields["type"][0].annotation)[0] if model.group == "block" else model.group,
+        model.group,
+        model,
+        model.local,
+        model.traits,
+        {name: info for name, (info, _) in fields.items()},
+        slots,
+        next(iter(roles[Role.LISTING]), None),
+        roles,
+        {name: found for name, found in pointers.items() if found},
+        frozenset({"id", "key", "type", *slots, *roles[Role.LISTING]}),
     )
 
 
-def _all() -> dict[str, Kind]:
-    plain: list[type[models.Model]] = [models.Course, models.Section, models.Screen, models.Option]
-    named = {model.group: model for model in plain}
-    for block in models.Block.__subclasses__():
-        named[get_args(block.model_fields["type"].annotation)[0]] = block
-    return {name: _describe(name, model) for name, model in named.items()}
+class _Kinds(Mapping[str, Kind]):
+    """Loads the modules of models one by one, until the type that is asked for is found."""
+
+    def __init__(self) -> None:
+        self._modules: dict[str, dict[str, Kind]] = {}
+
+    def _in(self, name: str) -> dict[str, Kind]:
+        if name not in self._modules:
+            members = vars(importlib.import_module(f"{models.__name__}.{name}")).values()
+            types = (each for each in members if isinstance(each, type) and "example" in vars(each))
+            self._modules.setdefault(name, {kind.name: kind for kind in map(_describe, types)})
+        return self._modules[name]
+
+    def __getitem__(self, name: str) -> Kind:
+        for module in models.MODULES:
+            if kind := self._in(module).get(name):
+                return kind
+        raise KeyError(name)
+
+    def __iter__(self) -> Iterator[str]:
+        return (name for module in models.MODULES for name in self._in(module))
+
+    def __len__(self) -> int:
+        return sum(len(self._in(module)) for module in models.MODULES)
 
 
-KINDS = _all()
+KINDS = _Kinds()
 COURSE, SECTION, SCREEN = KINDS["course"], KINDS["section"], KINDS["screen"]
-BLOCKS = {name: kind for name, kind in KINDS.items() if kind.group == "block"}
+
+
+def block_types() -> list[str]:
+    return [name for name, kind in KINDS.items() if kind.group == "block"]
 
 
 def kind_of(group: str, data: dict[str, Any]) -> Kind:
@@ -59,4 +130,5 @@ def kind_of(group: str, data: dict[str, Any]) -> Kind:
     if group != "block":
         return KINDS[group]
     name = str(data.get("type"))
-    return BLOCKS.get(name) or Kind(name, group)
+    kind = KINDS.get(name)
+    return kind if kind and kind.group == group else Kind(name, group)

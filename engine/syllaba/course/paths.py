@@ -5,7 +5,8 @@ import re
 from syllaba.errors import Rejected
 
 COURSE_FILE = "course.json"
-ROOT_FILES = (COURSE_FILE, "plan.json")
+PLAN_FILE = "plan.json"
+ROOT_FILES = (COURSE_FILE, PLAN_FILE)
 FOLDERS = (
     "screens",
     "components",
@@ -16,7 +17,10 @@ FOLDERS = (
     "generators",
     "translations",
     "comments",
+    "plans",
 )
+PUBLISHED = ("media/", "theme/", "components/", "objects/")
+"""The only folders whose files can reach a learner."""
 # What Dropbox, Nextcloud, pCloud, Seafile, Syncthing and ownCloud call the loser of two edits to one file.
 _CONFLICT_COPY = (
     r".*(\(.*conflicted copy.*\)|[(\[]conflicted( \d+)?[)\]]|\((case |selective sync |sf)conflict.*\)"
@@ -55,7 +59,7 @@ def is_journaled(path: str) -> bool:
 def is_document(path: str) -> bool:
     """Whether the file holds elements."""
     folder, _, name = path.rpartition("/")
-    return path == COURSE_FILE or (folder == "screens" and name.lower().endswith(".json"))
+    return path in ROOT_FILES or (folder == "screens" and name.lower().endswith(".json"))
 
 
 def screen_path(id: str) -> str:

@@ -1,24 +1,22 @@
-"""What an element refers to: screens by id, and files by path."""
+"""What an element refers to: other elements by id, and files by path."""
 
-import re
 from collections.abc import Callable, Iterator
 from typing import Any, Literal, NamedTuple
-from urllib.parse import unquote
 
-from syllaba.course import ids
+from syllaba.course import links
 from syllaba.course.document import Element
-from syllaba.course.fields import Role
-
-_SCREEN_LINK = re.compile(rf"screen:({ids.PATTERN})")
-_NUMBERED = re.compile(r"screen:(\d+)(?:#.*)?")
-_HTML_TARGET = re.compile(r"""<(a|img)\b[^<>]*?\b(?:href|src)\s*=\s*(?:"([^"]*)"|'([^']*)')""", re.IGNORECASE)
-_ELSEWHERE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//|#|$")
+from syllaba.course.fields import Pointer, Refers, Role, Uses
+from syllaba.course.kinds import Pointers
 
 
 class Reference(NamedTuple):
-    kind: Literal["screen", "file"]
+    kind: Literal["id", "file"]
     name: str
     field: str
+    expects: tuple[str, ...] = ()
+    """For an id: the types, groups or traits that would do."""
+    essential: bool = True
+    """False for a file that is used within text, which can do without it."""
 
     @property
     def target(self) -> str:
@@ -26,68 +24,64 @@ class Reference(NamedTuple):
 
 
 def references(element: Element) -> Iterator[Reference]:
-    for field in element.kind.roles[Role.FILE]:
-        if isinstance(path := element.data.get(field), str):
-            yield Reference("file", path, field)
-    for field in element.kind.roles[Role.MARKDOWN]:
-        if isinstance(text := element.data.get(field), str):
-            for link in _screen_links(text):
-                yield Reference("screen", link[1], field)
-            for path in _files(text):
-                yield Reference("file", path, field)
+    for field, pointers in element.kind.pointers.items():
+        if (value := element.data.get(field)) is None:
+            continue
+        for pointer, text in _strings(value, pointers, pointers.get("")):
+            if isinstance(pointer, Refers):
+                yield Reference("id", text, field, pointer.to)
+            elif isinstance(pointer, Uses):
+                yield Reference("file", pointer.path.format(text), field)
+            elif pointer is Role.OPEN and text.startswith("media/"):
+                yield Reference("file", text, field)
+            else:
+                for link in links.id_links(text):
+                    yield Reference("id", link[2], field, (links.SCHEMES[link[1]],))
+                for path in links.files(text):
+                    yield Reference("file", path, field, essential=False)
 
 
-def screens_named_in(text: str) -> set[str]:
-    """Every screen that a file may link to, for when it cannot be parsed."""
-    return set(_SCREEN_LINK.findall(text))
+def _strings(value: Any, pointers: Pointers, pointer: Pointer | None) -> Iterator[tuple[Pointer, str]]:
+    if isinstance(value, str):
+        if pointer:
+            yield pointer, value
+    elif isinstance(value, list):
+        for each in value:
+            yield from _strings(each, pointers, pointer)
+    elif isinstance(value, dict):
+        for name, each in value.items():
+            yield from _strings(each, pointers, pointers.get(name, pointers.get("")))
 
 
-def relinked(element: Element, field: str, value: Any, new_id: Callable[[str], str]) -> Any:
-    """The value of a field, with each link to a screen pointing at `new_id` of its id."""
-    if not isinstance(value, str) or field not in element.kind.roles[Role.MARKDOWN]:
-        return value
-    pieces, done = [], 0
-    for link in _screen_links(value):
-        pieces += [value[done : link.start(1)], new_id(link[1])]
-        done = link.end(1)
-    return "".join(pieces) + value[done:]
+def may_name_ids(element: Element, field: str) -> bool:
+    """A quick test that is never wrongly false."""
+    pointers, value = element.kind.pointers.get(field), element.data.get(field)
+    if not pointers or value is None:
+        return False
+    is_plain = isinstance(value, str) and not isinstance(pointers.get(""), Refers)
+    return not is_plain or links.may_name_ids(value)
 
 
-def _screen_links(text: str) -> list[re.Match[str]]:
-    """The real links, as opposed to the same characters in code or prose."""
-    if "screen:" not in text:
-        return []
-    candidates: list[re.Match[str]] = []
+def relinked(element: Element, field: str, new_id: Callable[[str], str]) -> Any:
+    """The value of a field, with each id that it refers to replaced by `new_id` of it."""
+    pointers = element.kind.pointers.get(field, {})
 
-    def number(candidate: re.Match[str]) -> str:
-        candidates.append(candidate)
-        return f"screen:{len(candidates) - 1}"
+    def replaced(value: Any, pointer: Pointer | None) -> Any:
+        if isinstance(value, list):
+            return [replaced(each, pointer) for each in value]
+        if isinstance(value, dict):
+            return {
+                name: replaced(each, pointers.get(name, pointers.get(""))) for name, each in value.items()
+            }
+        if not isinstance(value, str) or pointer is None or isinstance(pointer, Uses):
+            return value
+        if isinstance(pointer, Refers):
+            return new_id(value)
+        pieces, done = [], 0
+        for link in links.id_links(value):
+            pieces += [value[done : link.start(2)], new_id(link[2])]
+            done = link.end(2)
+        return "".join(pieces) + value[done:]
 
-    # The parser does not say where a destination stands, so each candidate carries its number through.
-    numbered = (_NUMBERED.fullmatch(target) for _, target in _destinations(_SCREEN_LINK.sub(number, text)))
-    real = {int(found[1]) for found in numbered if found}
-    return [candidate for at, candidate in enumerate(candidates) if at in real]
-
-
-def _files(text: str) -> Iterator[str]:
-    if "![" in text or "media/" in text or "<img" in text:
-        for is_image, target in _destinations(text):
-            path = unquote(re.split("[#?]", target)[0]).removeprefix("./")
-            if not _ELSEWHERE.match(target) and (is_image or path.startswith("media/")):
-                yield path
-
-
-def _destinations(text: str) -> Iterator[tuple[bool, str]]:
-    """Each link's and image's destination, and whether it is an image."""
-    import pyromark
-
-    options = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_FOOTNOTES
-    for event in pyromark.events(text, options=options):
-        match event:
-            case {"Start": {"Link": {"dest_url": str(target)}}}:
-                yield False, target
-            case {"Start": {"Image": {"dest_url": str(target)}}}:
-                yield True, target
-            case {"Html": str(html)} | {"InlineHtml": str(html)}:
-                for tag, double, single in _HTML_TARGET.findall(html):
-                    yield tag.lower() == "img", double or single
+    value = element.data.get(field)
+    return replaced(value, pointers.get("")) if pointers else value

@@ -1,8 +1,8 @@
 """Finds what is wrong or unfinished in a course."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from typing import Literal
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, Literal
 
 from pydantic import ValidationError
 
@@ -11,7 +11,7 @@ from syllaba.course import jsontext, kinds, paths
 from syllaba.course.diagnostics import Diagnostic
 from syllaba.course.document import Element
 from syllaba.course.faults import did_you_mean, explain
-from syllaba.course.fields import Role
+from syllaba.course.models.base import Model
 from syllaba.course.references import references
 from syllaba.course.view import CourseView
 
@@ -52,7 +52,7 @@ def check(view: CourseView, elements: Iterable[Element]) -> Iterator[Diagnostic]
     for element in dict.fromkeys(each.owner for each in elements):
         yield from check_content(element)
         yield from _check_id(view, element)
-        for part in _with_local_children(element):
+        for part in (element, *element.parts()):
             yield from _check_references(view, part)
         if element.kind is kinds.SCREEN:
             yield from _check_screen(view, element)
@@ -62,17 +62,13 @@ def check(view: CourseView, elements: Iterable[Element]) -> Iterator[Diagnostic]
             yield from _check_size(view, element)
 
 
-def _with_local_children(element: Element) -> list[Element]:
-    return [element, *(child for slot in element.children.values() for child in slot if child.kind.local)]
-
-
 def check_content(element: Element) -> Iterator[Diagnostic]:
     """What can be told from the element alone."""
     if element.kind.model is None:
         named = (
             "It has no type." if "type" not in element.data else f"{element.kind.name!r} is no block type."
         )
-        fix = did_you_mean(element.kind.name, kinds.BLOCKS) + f"The types are: {', '.join(kinds.BLOCKS)}."
+        fix = did_you_mean(element.kind.name, kinds.block_types()) + "syllaba_schema lists the types."
         yield _at(element, "unknown-type", named, fix)
         return
     try:
@@ -82,15 +78,26 @@ def check_content(element: Element) -> Iterator[Diagnostic]:
             part, place = element, error["loc"]
             while len(place) > 2 and place[0] in part.children:
                 part, place = part.children[str(place[0])][int(place[1])], place[2:]
-            known = (
-                [name for name in part.kind.model.model_fields if name != "key"] if part.kind.model else []
-            )
-            fault = explain(error, str(place[0]), "field", known)
-            code = "unknown-field" if fault.unknown else "invalid-field"
-            yield _at(part, code, fault.message, fault.fix, str(place[0]))
+            yield _schema_fault(part, place, error)
     else:
-        for flaw in valid.flaws():
-            yield _at(element, flaw.code, flaw.message, flaw.fix, severity=flaw.severity)
+        yield from _flaws(element, valid)
+
+
+def _schema_fault(element: Element, place: tuple[int | str, ...], error: Mapping[str, Any]) -> Diagnostic:
+    name = ".".join(str(step) for step in place if step not in ("bool", "float", "str"))
+    known = [name for name in element.kind.fields if name != "key"]
+    fault = explain(error, name or element.kind.name, "field" if name else "element", known)
+    fix = fault.fix if len(place) == 1 else f"syllaba_schema with type {element.kind.name} shows its shape."
+    return _at(element, "unknown-field" if fault.unknown else "invalid-field", fault.message, fix, name)
+
+
+def _flaws(element: Element, valid: Model) -> Iterator[Diagnostic]:
+    for flaw in valid.flaws():
+        yield _at(element, flaw.code, flaw.message, flaw.fix, severity=flaw.severity)
+    for slot, children in element.children.items():
+        if children and children[0].kind.local:
+            for child, model in zip(children, getattr(valid, slot), strict=True):
+                yield from _flaws(child, model)
 
 
 def _check_id(view: CourseView, element: Element) -> Iterator[Diagnostic]:
@@ -99,7 +106,7 @@ def _check_id(view: CourseView, element: Element) -> Iterator[Diagnostic]:
         others = sorted({each.path for each in twins if each is not element and view.shows(each)})
         message = f"The id {element.id!r} is also used in {', '.join(others[:3]) or 'another section'}."
         yield _at(element, "duplicate-id", message, "Give one of them another id.")
-    parts = _with_local_children(element)[1:]
+    parts = element.parts()
     if len({part.id for part in parts}) < len(parts):
         counts = Counter(part.id for part in parts)
         for part in parts:
@@ -111,19 +118,28 @@ def _check_id(view: CourseView, element: Element) -> Iterator[Diagnostic]:
 
 def _check_references(view: CourseView, element: Element) -> Iterator[Diagnostic]:
     for reference in dict.fromkeys(references(element)):
-        name = reference.name
-        if reference.kind == "screen":
-            if view.screen_key(name) is None and paths.screen_path(name) not in view.unreadable:
-                message = f"It links to the screen {name!r}, which does not exist."
+        name, wanted = reference.name, " or ".join(reference.expects)
+        if reference.kind == "file":
+            if view.file_hash(name) is None:
+                message = f"It uses {name}, which is not in the course."
+                fix = "Put the file there, or correct the path; letter case counts."
+                is_error = reference.essential and element.path != paths.PLAN_FILE
                 yield _at(
-                    element, "broken-link", message, "Add that screen, or correct the link.", reference.target
+                    element,
+                    "missing-file",
+                    message,
+                    fix,
+                    reference.target,
+                    "error" if is_error else "warning",
                 )
-        elif view.file_hash(name) is None:
-            essential = reference.field in element.kind.roles[Role.FILE]
-            message = f"It uses {name}, which is not in the course."
-            fix = "Put the file under media/ and use that path, in the same letter case."
+        elif (holder := view.names([name])[0]) is None:
+            if paths.screen_path(name) not in view.unreadable:
+                message = f"It refers to the {wanted} {name!r}, which does not exist."
+                yield _at(element, "broken-link", message, "Add that, or correct the id.", reference.target)
+        elif (kind := kinds.KINDS.get(holder[1])) and not kind.is_one_of(reference.expects):
+            message = f"It refers to {name!r}, which is not a {wanted}."
             yield _at(
-                element, "missing-file", message, fix, reference.target, "error" if essential else "warning"
+                element, "wrong-target", message, f"Name a {wanted} in {reference.field}.", reference.target
             )
 
 
@@ -140,11 +156,11 @@ def _check_screen(view: CourseView, screen: Element) -> Iterator[Diagnostic]:
 
 
 def _check_listing(view: CourseView, section: Element) -> Iterator[Diagnostic]:
-    for id, key in zip(section.listed, view.screen_keys(section.listed), strict=True):
-        if key is None and paths.screen_path(id) not in view.unreadable:
+    for id, holder in zip(section.listed, view.names(section.listed), strict=True):
+        if not (holder and holder[1] == "screen") and paths.screen_path(id) not in view.unreadable:
             message = f"It lists the screen {id!r}, which does not exist."
             fix = f"Bring {paths.screen_path(id)} back, or call syllaba_remove with that id."
-            yield _at(section, "missing-screen", message, fix, f"screen:{id}")
+            yield _at(section, "missing-screen", message, fix, f"id:{id}")
 
 
 def _check_size(view: CourseView, course: Element) -> Iterator[Diagnostic]:

@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Collection
+from functools import cached_property
 from typing import Protocol
 
 from syllaba.course import ids, kinds, paths
 from syllaba.course.diagnostics import Diagnostic
-from syllaba.course.document import Document, Element
+from syllaba.course.document import Document, Element, read_document
 from syllaba.course.faults import did_you_mean
 from syllaba.course.jsontext import Unreadable
+from syllaba.course.models import FORMAT
 from syllaba.course.references import references
 from syllaba.errors import Rejected
 
@@ -24,6 +26,7 @@ class Source(Protocol):
     def holders(self, id: str) -> list[tuple[str, str, str]]:
         """The key, type and file of each element with this id."""
 
+    def names(self, names: Collection[str]) -> list[tuple[str, str] | None]: ...
     def screens(self) -> dict[str, str]:
         """Each screen's key, by id."""
 
@@ -32,6 +35,13 @@ class Source(Protocol):
     def referring_files(self, target: str) -> list[str]: ...
     def retired_type(self, key: str) -> str | None:
         """The type of the element that had this key and was removed."""
+
+
+def preferred(id: str, holders: list[tuple[str, str]]) -> tuple[str, str] | None:
+    """Of the keys and types that share an id, the one that references mean."""
+    if len(holders) == 1:
+        return holders[0]
+    return min(holders, key=lambda holder: (holder[1] != "screen", holder[0] != id, holder), default=None)
 
 
 class CourseView:
@@ -72,13 +82,23 @@ class CourseView:
             raise Rejected("no-course", "course.json is missing.", hint)
         return document.root
 
+    @property
+    def plan(self) -> Element:
+        """An empty one while there is no file."""
+        self.check_readable(paths.PLAN_FILE)
+        return (self.document(paths.PLAN_FILE) or self._blank_plan).root
+
+    @cached_property
+    def _blank_plan(self) -> Document:
+        return Document(read_document(paths.PLAN_FILE, b'{"format": %d}' % FORMAT).root)
+
     def sections(self) -> list[Element]:
         document = self.document(paths.COURSE_FILE)
         return document.root.children["sections"] if document else []
 
     def by_key(self, key: str) -> Element | None:
         if key not in self._by_key:
-            path = self.source.file_of(key) or self.source.file_of(key.rpartition("/")[0])
+            path = self.source.file_of(key) or self.source.file_of(key.partition("/")[0])
             if path:
                 self.document(path)
         return self._by_key.get(key)
@@ -90,13 +110,14 @@ class CourseView:
         if id in self._by_id or "/" not in id:
             return list(self._by_id.get(id, ()))
         owner, _, name = id.rpartition("/")
-        inside = (child for each in self.find(owner) for slot in each.children.values() for child in slot)
-        return [child for child in inside if child.kind.local and child.id == name]
+        return [part for each in self.find(owner) for part in each.parts() if part.id == name]
 
     def get(self, id: str) -> Element:
         """The one readable element that the caller means, or a rejection."""
         if id == ids.COURSE:
             return self.course
+        if (id == paths.PLAN_FILE or (id == ids.PLAN and not self.find(id))) and self.scope is None:
+            return self.plan
         numbered = re.fullmatch(r"(.+)~([1-9]\d{0,5})", id)
         found = [each for each in self.find(numbered[1] if numbered else id) if self.shows(each)]
         found.sort(key=lambda each: each.key != each.claimed_key)
@@ -143,24 +164,19 @@ class CourseView:
         hint = f"{found.fix} The other files can be edited meanwhile."
         return Rejected(found.code, found.message, hint, file=path, line=found.line)
 
-    def screen_key(self, id: str) -> str | None:
-        for each in self._by_id.get(id, ()):
-            if each.kind is kinds.SCREEN:
-                return each.key
-        held = self.source.holders(id)
-        return next(
-            (key for key, type, path in held if type == "screen" and path not in self._documents), None
-        )
+    def _holder_of(self, id: str) -> tuple[str, str] | None:
+        """The key and type of the element that a reference to this id means, without reading its file."""
+        held = [(key, type) for key, type, path in self.source.holders(id) if path not in self._documents]
+        held += ((each.key, each.kind.name) for each in self._by_id.get(id, ()))
+        return preferred(id, held)
 
-    def screen_keys(self, names: Collection[str]) -> list[str | None]:
-        if len(names) < 50:
-            return [self.screen_key(id) for id in names]
-        indexed = self.source.screens()
-        return [
-            self.screen_key(id) if id in self._by_id or key in self._by_key else key
-            for id in names
-            for key in (indexed.get(id),)
-        ]
+    def names(self, names: Collection[str]) -> list[tuple[str, str] | None]:
+        indexed = zip(names, self.source.names(names), strict=True)
+        return [self._holder_of(id) if id in self._by_id else holder for id, holder in indexed]
+
+    def screen_key(self, id: str) -> str | None:
+        (holder,) = self.names([id])
+        return holder[0] if holder and holder[1] == "screen" else None
 
     def screen(self, id: str) -> Element | None:
         key = self.screen_key(id)

@@ -18,6 +18,9 @@ class WorkingCopy(CourseView):
 
     def _touch(self, path: str) -> None:
         self.check_readable(path)
+        if path == paths.PLAN_FILE and self.document(path) is None:
+            self._documents[path] = self._blank_plan
+            self._register(self._blank_plan.root)
         self.edits.documents[path] = self.document(path)
 
     def _set_document(self, path: str, document: Document | None) -> None:
@@ -68,7 +71,8 @@ class WorkingCopy(CourseView):
         else:
             self._set_document(element.path, None)
         for each in element.walk():
-            del self._by_key[each.key]
+            if self._by_key.get(each.key) is each:
+                del self._by_key[each.key]
             if not each.kind.local:
                 self._by_id[each.id].remove(each)
         if element.listed:
@@ -93,11 +97,11 @@ class WorkingCopy(CourseView):
             section.listed.remove(id)
 
     def set_id(self, element: Element, id: str, written_key: str | None) -> None:
-        """Change an id. A screen's listing, its file and the links to it follow."""
+        """Change an id. References to it follow, and so do a screen's listing and its file."""
         old = element.id
+        if self.names([old]) == [(element.key, element.kind.name)]:
+            self._follow(old, id, is_screen=element.kind is kinds.SCREEN)
         if element.kind is kinds.SCREEN:
-            if self.screen_key(old) == element.key:
-                self._follow(old, id)
             self._move_file(element, paths.screen_path(id))
         if not element.kind.local:
             self._by_id[old].remove(element)
@@ -112,14 +116,14 @@ class WorkingCopy(CourseView):
             self._set_document(screen.file, None)
             screen.file = path
 
-    def _follow(self, old: str, new: str) -> None:
-        for path in self.source.referring_files(f"screen:{old}"):
+    def _follow(self, old: str, new: str, *, is_screen: bool) -> None:
+        for path in self.source.referring_files(f"id:{old}"):
             self.check_readable(path)
-        for section in self._listings().pop(old, ()):
+        for section in self._listings().pop(old, ()) if is_screen else ():
             self._touch(section.path)
             section.listed[section.listed.index(old)] = new
             self._listings().setdefault(new, []).append(section)
-        for element in self.referrers(f"screen:{old}"):
+        for element in self.referrers(f"id:{old}"):
             for field in {reference.field for reference in references(element)}:
-                value = relinked(element, field, element.data[field], lambda id: new if id == old else id)
+                value = relinked(element, field, lambda id: new if id == old else id)
                 self.set_field(element, field, value)

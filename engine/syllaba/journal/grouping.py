@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable
 
-from syllaba.course import kinds
 from syllaba.course.document import Document
 from syllaba.course.references import references
 
@@ -10,13 +9,13 @@ Clues = set[Hashable]
 
 
 def clues(old: dict[str, Document | None], new: dict[str, Document | None]) -> dict[str, Clues]:
-    """For each file, the elements that came or went, and the screens that came or went and that it names."""
-    screens = {path: _screen(old[path]) ^ _screen(new[path]) for path in new}
-    changed_screens = set().union(*screens.values())
+    """For each file, the elements that came or went, and the ids that came or went and that it names."""
+    ids = {path: _ids(old[path]) ^ _ids(new[path]) for path in new}
+    changed_ids = set().union(*ids.values())
     return {
         path: {
             *(("key", key) for key in _keys(old[path]) ^ _keys(new[path])),
-            *(("id", id) for id in screens[path] | (_named(old[path]) ^ _named(new[path])) & changed_screens),
+            *(("id", id) for id in ids[path] | (_named(old[path]) ^ _named(new[path])) & changed_ids),
         }
         for path in new
     }
@@ -45,11 +44,11 @@ def _keys(document: Document | None) -> set[str]:
     return {each.key for each in document.root.walk()} if document else set()
 
 
-def _screen(document: Document | None) -> set[str]:
-    return {document.root.id} if document and document.root.kind is kinds.SCREEN else set()
+def _ids(document: Document | None) -> set[str]:
+    return {each.address for each in document.root.walk()} if document else set()
 
 
 def _named(document: Document | None) -> set[str]:
     elements = document.root.walk() if document else []
-    linked = {found.name for each in elements for found in references(each) if found.kind == "screen"}
+    linked = {found.name for each in elements for found in references(each) if found.kind == "id"}
     return linked.union(*(each.listed for each in elements))

@@ -8,7 +8,9 @@ from syllaba import limits
 from syllaba.course import paths
 from syllaba.course.document import Document
 from syllaba.course.jsontext import Unreadable
-from syllaba.course.references import references, screens_named_in
+from syllaba.course.links import ids_named_in
+from syllaba.course.references import references
+from syllaba.course.view import preferred
 from syllaba.journal import versions
 from syllaba.journal.blobs import Blobs
 from syllaba.journal.store import Store
@@ -16,12 +18,18 @@ from syllaba.journal.versions import Version
 
 Row = tuple[str, str, str, str]
 
+# After so many single lookups, reading all the screens, or all the elements, is the quicker way.
+_SEVERAL = 60
+_MANY = 1500
+
 
 class Index:
     def __init__(self, store: Store, blobs: Blobs) -> None:
         self._store = store
         self.blobs = blobs
         self._screens: dict[str, str] | None = None
+        self._holders: dict[str, list[tuple[str, str, str]]] | None = None
+        self._lookups = 0
         self._denied: dict[str, str] = {}
 
     def note_denied(self, places: frozenset[str], denied: dict[str, str]) -> None:
@@ -31,7 +39,7 @@ class Index:
 
     def forget(self) -> None:
         """Drop what is held in memory, because another process may have written."""
-        self._screens = None
+        self._screens, self._holders, self._lookups = None, None, 0
 
     def version(self, path: str) -> Version | None:
         row = self._store.run("SELECT hash, identity FROM files WHERE path = ?", path).fetchone()
@@ -63,9 +71,14 @@ class Index:
         return {path: Unreadable(*orjson.loads(problem)) for path, problem in rows} | denied
 
     def holders(self, id: str) -> list[tuple[str, str, str]]:
-        return self._store.rows(
-            "SELECT key, type, path FROM elements WHERE id = ? ORDER BY key != id, key", id
-        )
+        self._lookups += 1
+        if self._holders is None and self._lookups > _MANY:
+            self._holders = {}
+            for row in self._store.run("SELECT id, key, type, path FROM elements"):
+                self._holders.setdefault(row[0], []).append(row[1:])
+        if self._holders is None:
+            return self._store.rows("SELECT key, type, path FROM elements WHERE id = ?", id)
+        return self._holders.get(id, [])
 
     def screens(self) -> dict[str, str]:
         if self._screens is None:
@@ -75,12 +88,13 @@ class Index:
                 self._screens = dict(sorted(rows, key=lambda row: (row[0] != row[1], row[1]), reverse=True))
         return self._screens
 
-    def screen_keys(self, names: Collection[str]) -> list[str | None]:
-        if self._screens is None and len(names) < 50:
-            return [
-                next((key for key, type, _ in self.holders(id) if type == "screen"), None) for id in names
-            ]
-        return list(map(self.screens().get, names))
+    def names(self, names: Collection[str]) -> list[tuple[str, str] | None]:
+        # Most ids that are asked for in bulk are the outline's.
+        screens = self.screens() if self._screens or self._lookups + len(names) > _SEVERAL else {}
+        return [
+            (screens[id], "screen") if id in screens else preferred(id, [row[:2] for row in self.holders(id)])
+            for id in names
+        ]
 
     def ids(self) -> list[str]:
         return self._store.column("SELECT id FROM elements")
@@ -111,7 +125,7 @@ class Index:
             except Unreadable as problem:
                 self.set_problem(path, problem)
             text = self.content(path).decode(errors="replace")
-            targets |= {f"screen:{id}" for id in screens_named_in(text)}
+            targets |= {f"id:{id}" for id in ids_named_in(text)}
         if targets != set(self._store.column("SELECT target FROM refs WHERE path = ?", path)):
             self._store.run("DELETE FROM refs WHERE path = ?", path)
             self._store.run_many("INSERT INTO refs VALUES (?, ?)", ((target, path) for target in targets))

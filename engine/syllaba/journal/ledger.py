@@ -52,10 +52,8 @@ class Ledger:
         )
         gone, come = _rows(revision)
         for id in {row[1] for row in {row[:2] for row in gone} ^ {row[:2] for row in come}}:
-            holders = sorted(self.index.holders(id), key=lambda holder: holder[1] != "screen")
-            store.run(
-                "INSERT INTO names VALUES (?, ?, ?, ?)", id, change, *(holders[0][:2] if holders else absent)
-            )
+            (holder,) = self.index.names([id])
+            store.run("INSERT INTO names VALUES (?, ?, ?, ?)", id, change, *(holder or absent))
         self._update_index(revision, gone, come)
         settlements.record(store, settles, batch)
         return Receipt(change, batch)

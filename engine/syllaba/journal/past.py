@@ -8,7 +8,7 @@ from typing import NamedTuple
 import orjson
 
 from syllaba.course import paths
-from syllaba.course.difference import FILE, Part, ScreenKeys, State, Step, difference
+from syllaba.course.difference import FILE, Names, Part, State, Step, difference
 from syllaba.course.document import Document
 from syllaba.course.jsontext import Unreadable
 from syllaba.errors import Rejected
@@ -49,11 +49,11 @@ class Run:
 
     @cached_property
     def before(self) -> State:
-        return State(self.old.values(), self.past.screen_keys_before(self.first))
+        return State(self.old.values(), self.past.names_before(self.first))
 
     @cached_property
     def after(self) -> State:
-        return State(self.new.values(), self.past.screen_keys_before(self.last + 1))
+        return State(self.new.values(), self.past.names_before(self.last + 1))
 
     @cached_property
     def is_lost(self) -> bool:
@@ -153,20 +153,19 @@ class Past:
         row = self._store.run(f"{sql} LIMIT 1", path, change).fetchone()
         return Version.from_row(*row) if row else self._index.version(path)
 
-    def screen_keys_before(self, change: int) -> ScreenKeys:
-        """Which screen each id meant just before a change."""
+    def names_before(self, change: int) -> Names:
+        """Which element each id meant just before a change."""
         sql = (
-            "SELECT id, iif(type = 'screen', key, NULL), min(until) FROM names"
+            "SELECT id, key, type, min(until) FROM names"
             " WHERE id IN (SELECT value FROM json_each(?)) AND until >= ? GROUP BY id"
         )
 
-        def screen_keys(names: Collection[str]) -> list[str | None]:
-            then = {
-                id: key for id, key, _ in self._store.run(sql, orjson.dumps(list(names)).decode(), change)
-            }
-            return [then.get(id, key) for id, key in zip(names, self._index.screen_keys(names), strict=True)]
+        def holders(names: Collection[str]) -> list[tuple[str, str] | None]:
+            rows = self._store.run(sql, orjson.dumps(list(names)).decode(), change)
+            then = {id: (key, type) if key else None for id, key, type, _ in rows}
+            return [then.get(id, now) for id, now in zip(names, self._index.names(names), strict=True)]
 
-        return screen_keys
+        return holders
 
     def former_id(self, key: str) -> str:
         return self._store.value("SELECT id FROM names WHERE key = ? ORDER BY until DESC", key) or key

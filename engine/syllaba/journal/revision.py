@@ -1,14 +1,14 @@
 """New versions of some files, set against the course as it is: what a change is before it has an author."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from functools import cached_property
 
-from syllaba.course import jsontext, kinds, paths
+from syllaba.course import jsontext, paths
 from syllaba.course.difference import FILE, Part, State, Step, difference
 from syllaba.course.document import Document
 from syllaba.course.edits import Edits
 from syllaba.course.jsontext import Unreadable
-from syllaba.course.view import CourseView
+from syllaba.course.view import CourseView, preferred
 from syllaba.errors import Rejected
 from syllaba.journal import versions
 from syllaba.journal.index import Index
@@ -72,15 +72,22 @@ class Revision:
 
     @cached_property
     def steps(self) -> list[Step]:
-        gone = set(_screens(self.old.values()).values())
-        come = _screens(self.new.values())
+        after = State(self.new.values(), self._index.names)
+        gone = {each.key for document in self.old.values() if document for each in document.root.walk()}
+        come: dict[str, list[tuple[str, str]]] = {}
+        for each in after.elements.values():
+            if not each.kind.local:
+                come.setdefault(each.id, []).append((each.key, each.kind.name))
 
-        def keys_after(names: Collection[str]) -> list[str | None]:
-            pairs = zip(names, self._index.screen_keys(names), strict=True)
-            return [key if key and key not in gone else come.get(id) for id, key in pairs]
+        def names_after(names: Collection[str]) -> list[tuple[str, str] | None]:
+            pairs = zip(names, self._index.names(names), strict=True)
+            return [
+                now if now and now[0] not in gone else preferred(id, come.get(id, [])) for id, now in pairs
+            ]
 
-        before = State(self.old.values(), self._index.screen_keys)
-        return difference(before, State(self.new.values(), keys_after), self.moved) + file_steps(self.files)
+        after.names = names_after
+        before = State(self.old.values(), self._index.names)
+        return difference(before, after, self.moved) + file_steps(self.files)
 
 
 def file_steps(files: Files) -> list[Step]:
@@ -89,10 +96,6 @@ def file_steps(files: Files) -> list[Step]:
         (path, pair) for path, pair in files.items() if pair[0] != pair[1] and not paths.is_document(path)
     )
     return [Step(Part(path, FILE), *pair, None, None) for path, pair in whole]
-
-
-def _screens(documents: Iterable[Document | None]) -> dict[str, str]:
-    return {each.root.id: each.root.key for each in documents if each and each.root.kind is kinds.SCREEN}
 
 
 def _bytes_for(path: str, document: Document) -> bytes:

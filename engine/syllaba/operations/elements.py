@@ -22,15 +22,16 @@ class Placed(Arguments):
 
 class Add(Placed):
     parent: str = Field(
-        description='"course" for a section; else the id of the section, screen or choice to add to.'
+        description='"course" for a section, variable or term; else the id of what will hold it.'
     )
     element: dict[str, Any] = Field(description="Its type and fields, as syllaba_schema shows them.")
 
 
 @writes("syllaba_add")
 def add(draft: Draft, request: Add) -> Answer:
-    """Add a section, screen, block (text, image, choice) or option. A section may carry whole screens and a
-    screen its blocks, so one call can write a lesson. Ids are made when absent. Text is Markdown."""
+    """Add a section, screen, block (text, image, question, quiz…), option, layer, event, variable or any
+    other type of syllaba_schema. A section may carry whole screens and a screen its blocks, so one call can
+    write a lesson. Ids are made when absent. Text is Markdown."""
     element = draft.add(request.parent, request.element, request.after, request.before)
     roots = (element, *filter(None, map(draft.screen, element.listed)))
     inside = [each.address for root in roots for each in root.walk() if each is not element]
@@ -54,7 +55,7 @@ def update(draft: Draft, request: Update) -> None:
 
 def _check_expected(element: Element, expected: dict[str, Any]) -> None:
     data, kind = element.to_json(), element.kind
-    known = data.keys() | (kind.model.model_fields if kind.model else ())
+    known = data.keys() | kind.fields.keys()
     for name in expected.keys() - known:
         hint = f"{did_you_mean(name, known)}The fields are: {', '.join(sorted(known))}."
         raise Rejected("unknown-field", f"There is no field {name[:100]!r} to expect.", hint)
@@ -74,7 +75,7 @@ class Move(Placed):
 
 @writes("syllaba_move")
 def move(draft: Draft, request: Move) -> None:
-    """Move or reorder a section, screen, block or option, keeping its id and every reference to it."""
+    """Move or reorder an element, keeping its id and every reference to it."""
     draft.move(draft.get(request.id), request.parent, request.after, request.before)
 
 
@@ -84,7 +85,7 @@ class Remove(Arguments):
 
 @writes("syllaba_remove", destructive=True)
 def remove(draft: Draft, request: Remove) -> None:
-    """Delete an element with all that it holds. It is rejected while something else links to it."""
+    """Delete an element with all that it holds. It is rejected while something else refers to it."""
     listed = (
         list(filter(draft.shows, draft.sections_listing(request.id))) if not draft.find(request.id) else []
     )

@@ -44,7 +44,7 @@ def overview(reading: Reading, request: Overview) -> Answer:
 def gist(element: Element) -> str:
     """The first words of an element."""
     roles = element.kind.roles
-    texts = (element.data.get(name) for name in (*roles[Role.PROSE], *roles[Role.FILE]))
+    texts = (element.data.get(name) for name in (*roles[Role.PROSE], "src", "name", "url", "when"))
     return excerpt(next((text for text in texts if text and isinstance(text, str)), ""))
 
 

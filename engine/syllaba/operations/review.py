@@ -56,7 +56,8 @@ def check_draft(draft: Draft, revision: Revision) -> None:
         raise Rejected(
             "limit", f"A course holds at most {limits.SCREENS:,} screens.", "Split it into several courses."
         )
-    gone = [f"screen:{step.old.id}" for step in screens if step.old and draft.screen_key(step.old.id) is None]
+    removed = [s.old.id for s in revision.steps if s.part.aspect == EXISTS and s.old and not s.old.kind.local]
+    gone = [f"id:{id}" for id, holder in zip(removed, draft.names(removed), strict=True) if holder is None]
     gone += [
         f"file:{path}"
         for path, digest in draft.edits.files.items()

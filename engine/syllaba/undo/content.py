@@ -6,9 +6,9 @@ from typing import Any
 
 from syllaba import limits
 from syllaba.course import jsontext, paths
-from syllaba.course.difference import EXISTS, FILE, Part, Step, unkeyed
-from syllaba.course.document import Element
+from syllaba.course.difference import EXISTS, FILE, Part, unkeyed
 from syllaba.course.fields import Role
+from syllaba.course.models.logic import FORMS
 from syllaba.journal.blobs import Blobs
 from syllaba.undo import passages
 from syllaba.undo.attempt import Attempt, Kept
@@ -25,7 +25,7 @@ def removed_later(key: str) -> Kept:
 
 
 def same(attempt: Attempt, one: Any, other: Any) -> bool:
-    """Equal, if need be after naming screens as they are named today: a link may have lost its screen."""
+    """Equal, if need be after using today's ids: a reference may have lost its target."""
     return bool(one == other or unkeyed(one, attempt.sketch.id_of) == unkeyed(other, attempt.sketch.id_of))
 
 
@@ -38,8 +38,9 @@ def revert_fields(attempt: Attempt) -> None:
             attempt.kept[part] = attempt.kept.get(Part(part.key, EXISTS)) or removed_later(part.key)
             continue
         value = current = sketch.value(element, part.aspect)
+        is_prose = part.aspect in (*element.kind.roles[Role.PROSE], *element.kind.roles[Role.OPEN])
         for step in trail.steps:
-            value = _revert_value(attempt, element, step, value)
+            value = _revert_value(attempt, part, step.before, step.after, value, is_prose=is_prose)
         if value != current:
             sketch.values[part] = value
             order = list(old.data) if (old := trail.steps[-1].old) else []
@@ -47,23 +48,36 @@ def revert_fields(attempt: Attempt) -> None:
                 sketch.field_order[part] = order[order.index(part.aspect) - 1]
 
 
-def _revert_value(attempt: Attempt, element: Element, step: Step, value: Any) -> Any:
-    if same(attempt, value, step.after):
-        return step.before
-    if same(attempt, value, step.before):
+def _revert_value(
+    attempt: Attempt, part: Part, before: Any, after: Any, value: Any, *, is_prose: bool
+) -> Any:
+    if same(attempt, value, after):
+        return before
+    if same(attempt, value, before):
         return value
-    is_prose = step.part.aspect in element.kind.roles[Role.PROSE]
-    if not (
-        is_prose
-        and isinstance(value, str)
-        and all(isinstance(each, str | None) for each in (step.before, step.after))
-    ):
-        attempt.kept[step.part] = CHANGED
-        return value
-    text, conflicted = take_back(step.before or "", step.after or "", value, passages.sentences)
-    if conflicted:
-        attempt.kept[step.part] = OVERLAPS
-    return text
+    if isinstance(value, dict) and _are_settings(before, after, value):
+        before, after = before or {}, after or {}
+        merged = {
+            name: _revert_value(
+                attempt, part, before.get(name), after.get(name), value.get(name), is_prose=is_prose
+            )
+            if before.get(name) != after.get(name)
+            else value.get(name)
+            for name in value | before
+        }
+        return {name: each for name, each in merged.items() if each is not None} or None
+    if is_prose and isinstance(value, str) and all(isinstance(each, str | None) for each in (before, after)):
+        text, conflicted = take_back(before or "", after or "", value, passages.sentences)
+        if conflicted:
+            attempt.kept[part] = OVERLAPS
+        return text
+    attempt.kept[part] = CHANGED
+    return value
+
+
+def _are_settings(*values: Any) -> bool:
+    """Objects merge by name, except conditions, whose names make sense only together."""
+    return all(each is None or (isinstance(each, dict) and not each.keys() & FORMS) for each in values)
 
 
 def revert_files(attempt: Attempt, blobs: Blobs) -> None:

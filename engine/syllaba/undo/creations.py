@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-from syllaba.course import kinds
+from syllaba.course import paths
 from syllaba.course.difference import EXISTS, FILE, ID, PLACE, Name, Part, linked_keys, unkeyed
 from syllaba.course.document import Element
-from syllaba.course.fields import Role
 from syllaba.course.references import references
 from syllaba.undo.attempt import Attempt, Kept
 from syllaba.undo.content import same
@@ -15,9 +14,9 @@ from syllaba.undo.structure import Order
 
 def targets(sketch: Sketch, element: Element) -> Iterator[tuple[Part, str]]:
     """What an element will refer to after the undo, each with the field that does."""
-    roles = element.kind.roles
-    for name in (*roles[Role.MARKDOWN], *roles[Role.FILE]):
-        value = sketch.value(element, name)
+    for name in element.kind.pointers:
+        if (value := sketch.value(element, name)) is None:
+            continue
         yield from ((Part(key, EXISTS), name) for key in linked_keys(value))
         plain = Element(element.kind, {name: unkeyed(value, lambda key: "x")})
         yield from ((Part(found.name, FILE), name) for found in references(plain) if found.kind == "file")
@@ -73,9 +72,9 @@ class Creations:
                 return Part(key, PLACE)
         elif sketch.holder(key) and key in self._order.suspects(made):
             return Part(key, PLACE)
-        for option in made.after.elements[key].walk()[1:] if element.kind.group == "block" else ():
+        for option in made.after.elements[key].parts():
             trail = attempt.trails.of.get(Part(option.key, EXISTS))
-            if option.kind.local and trail and trail.steps[0].after and not sketch.element(option.key):
+            if trail and trail.steps[0].after and not sketch.element(option.key):
                 return Part(option.key, EXISTS)
         return None
 
@@ -86,7 +85,7 @@ class Creations:
 
     def _find_referrers(self) -> None:
         sketch = self._sketch
-        names = [f"screen:{each.id}" for each in sketch.removed.values() if each.kind is kinds.SCREEN]
+        names = [f"id:{each.id}" for each in sketch.removed.values() if not each.kind.local]
         names += [f"file:{path}" for path, digest in sketch.edits.files.items() if digest is None]
         files = {path for name in names for path in sketch.now.source.referring_files(name)}
         elements = [each for path in sorted(files) for each in sketch.now.elements_in(path)]
@@ -122,6 +121,13 @@ class Creations:
         name = target.key if target.aspect == FILE else self._sketch.id_of(target.key)
         return then is not None and any(found.name == name for found in references(then))
 
+    def _spare_folder(self, path: str, kept: Kept) -> None:
+        """A component or a free object is its whole folder."""
+        if path.startswith(("components/", "objects/")) and path.count("/") > 1:
+            folder = "/".join(path.split("/")[:2])
+            others = (other for other in self._sketch.edits.files if paths.is_under(other, folder))
+            self._waiting += [(Part(other, FILE), kept, True) for other in others]
+
     def _spare(self) -> None:
         """`whole` keeps an element with its content; otherwise only its options stay with it."""
         sketch = self._sketch
@@ -133,6 +139,7 @@ class Creations:
             self._attempt.kept[part] = kept
             if part.aspect == FILE:
                 del sketch.edits.files[part.key]
+                self._spare_folder(part.key, kept)
                 continue
             element = sketch.removed.pop(part.key)
             if holder := sketch.holder(part.key):

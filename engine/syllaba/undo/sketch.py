@@ -47,14 +47,14 @@ class Sketch:
 
     def value(self, element: Element, name: str) -> Any:
         part = Part(element.key, name)
-        return self.values[part] if part in self.values else keyed(element, name, self.now.screen_keys)
+        return self.values[part] if part in self.values else keyed(element, name, self.now.names)
 
     def current(self, holder: Holder) -> list[str]:
         """The keys in a slot now."""
         if holder not in self._current:
             parent = self.now.by_key(holder[0])
             if parent and holder[1] == parent.kind.listing:
-                self._current[holder] = listed_keys(parent, self.now.screen_keys)
+                self._current[holder] = listed_keys(parent, self.now.names)
             else:
                 self._current[holder] = [child.key for child in parent.children[holder[1]]] if parent else []
         return self._current[holder]

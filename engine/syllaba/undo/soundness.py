@@ -36,7 +36,7 @@ def keep_unreadable(attempt: Attempt, unreadable: set[str]) -> None:
         element, files = attempt.element_of(part), files_of(attempt, part)
         name = element.owner.id if element else part.key
         for path, text in texts.items():
-            if path in files or (name != ids.COURSE and ids.mentions(text, name)):
+            if path in files or (name not in (ids.COURSE, paths.PLAN_FILE) and ids.mentions(text, name)):
                 reason = f"{path} cannot be read; undo again once it is fixed"
                 attempt.kept[attempt.trails.unit(part)] = Kept("unreadable-file", reason, Part(path, FILE))
                 del attempt.wanted[part]
@@ -70,13 +70,13 @@ def keep_shared_facts(attempt: Attempt) -> None:
 
 
 def follow_renames(attempt: Attempt, frozen: set[str]) -> None:
-    """Links to a screen that gets its earlier id back follow it."""
+    """References to an element that gets its earlier id back follow it."""
     sketch = attempt.sketch
     for key in sketch.names:
-        if (screen := sketch.now.by_key(key)) and screen.kind is kinds.SCREEN:
-            for path in frozen.intersection(sketch.now.source.referring_files(f"screen:{screen.id}")):
-                attempt.blamed[Part(key, ID)] = Kept("referred-to", f"{path} links to it", Part(path, FILE))
-            for element in sketch.now.referrers(f"screen:{screen.id}"):
+        if (renamed := sketch.now.by_key(key)) and not renamed.kind.local:
+            for path in frozen.intersection(sketch.now.source.referring_files(f"id:{renamed.id}")):
+                attempt.blamed[Part(key, ID)] = Kept("referred-to", f"{path} refers to it", Part(path, FILE))
+            for element in sketch.now.referrers(f"id:{renamed.id}"):
                 for field in {found.field for found in references(element)}:
                     sketch.values[Part(element.key, field)] = sketch.value(element, field)
 
@@ -100,12 +100,12 @@ def check_targets(attempt: Attempt) -> None:
 def _is_lost(attempt: Attempt, element: Element, part: Part, target: Part, field: str) -> bool:
     sketch = attempt.sketch
     if target.aspect == EXISTS:
-        current = None if element.key in sketch.restored else keyed(element, field, sketch.now.screen_keys)
+        current = None if element.key in sketch.restored else keyed(element, field, sketch.now.names)
         return sketch.element(target.key) is None and target.key not in linked_keys(current)
     if sketch.edits.files.get(target.key) or sketch.now.file_hash(target.key):
         return False
     was_there = sketch.past.version_before(target.key, attempt.wanted[part].oldest.began) is not None
-    return was_there and (field in element.kind.roles[Role.FILE] or target in attempt.unselected)
+    return was_there and (field not in element.kind.roles[Role.MARKDOWN] or target in attempt.unselected)
 
 
 def draw_checked(attempt: Attempt) -> None:

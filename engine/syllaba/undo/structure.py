@@ -3,7 +3,6 @@
 from collections.abc import Container
 from dataclasses import dataclass
 
-from syllaba.course import kinds
 from syllaba.course.difference import DANGLING, EXISTS, FILE, ID, PLACE, Name, Part, Place, keyed, name_of
 from syllaba.course.document import Document, Element
 from syllaba.course.order import steady
@@ -24,7 +23,7 @@ def restore_removed(attempt: Attempt) -> None:
         if step.after or not (old := step.old):
             continue
         layer = next(each for each in attempt.trails.layers if each.before.elements.get(part.key) is old)
-        values = {name: keyed(old, name, layer.before.screen_keys) for name in old.fields}
+        values = {name: keyed(old, name, layer.before.names) for name in old.fields}
         if present := sketch.now.by_key(part.key):
             if not all(
                 same(attempt, sketch.value(present, n), values.get(n)) for n in present.fields | values
@@ -176,9 +175,9 @@ def check_names(attempt: Attempt) -> None:
         if not (element := sketch.element(key)) or key in sketch.removed:
             continue
         name = sketch.name(element)
-        holder = sketch.holder(key) if element.kind.local else None
-        rival = _rival(attempt, element, name, holder)
-        claims = {(holder, name.id), name.file} - {""}
+        owner = key.partition("/")[0] if element.kind.local else None
+        rival = _rival(attempt, element, name, owner)
+        claims = {(owner, name.id), name.file} - {""}
         if rival or claims & claimed:
             reason = f"another element has taken the id {name.id!r}; rename that one and undo again"
             part = Part(key, ID if key in sketch.names else EXISTS)
@@ -186,14 +185,11 @@ def check_names(attempt: Attempt) -> None:
         claimed |= claims
 
 
-def _rival(attempt: Attempt, element: Element, name: Name, holder: Holder | None) -> Part | None:
+def _rival(attempt: Attempt, element: Element, name: Name, owner: str | None) -> Part | None:
     sketch = attempt.sketch
-    others = (
-        list(filter(None, map(sketch.now.by_key, sketch.current(holder))))
-        if holder
-        else sketch.now.find(name.id)
-    )
-    if element.kind is kinds.SCREEN and sketch.now.file_hash(name.file):
+    block = sketch.now.by_key(owner) if owner else None
+    others = block.parts() if block else [] if owner else sketch.now.find(name.id)
+    if name.file and sketch.now.file_hash(name.file):
         if (document := sketch.now.document(name.file)) is None:
             return Part(name.file, FILE)
         others.append(document.root)

@@ -116,7 +116,11 @@ def _sort_out(back: list[_Hunk], since: list[_Hunk], texts: tuple[Passages, ...]
                 break
             written = ours[later.new_start : later.new_end]
             covers = later.start <= hunk.start and hunk.end <= later.end
-            if covers and (hunk.start < hunk.end or later.start == later.end) and _has_reverted(written, restored, is_exact=later[:2] == hunk[:2]):
+            if (
+                covers
+                and (hunk.start < hunk.end or later.start == later.end)
+                and _has_reverted(written, restored, is_exact=later[:2] == hunk[:2])
+            ):
                 verdict = []
                 break
             overlaps = later.start < hunk.end and hunk.start < later.end
@@ -142,7 +146,11 @@ def _sort_out(back: list[_Hunk], since: list[_Hunk], texts: tuple[Passages, ...]
 
 def _has_reverted(written: list[str], restored: list[str], *, is_exact: bool) -> bool:
     """Whether a later edit has put the earlier wording back, alone or beside other changes."""
-    return restored in (written[: len(restored)], written[-len(restored) :]) if restored else is_exact and not written
+    return (
+        restored in (written[: len(restored)], written[-len(restored) :])
+        if restored
+        else is_exact and not written
+    )
 
 
 def _retyped(restored: list[str], written: list[str]) -> bool:

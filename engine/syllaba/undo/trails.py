@@ -108,9 +108,7 @@ class Trails:
         """Edits to a new element by the changes that made it are part of making it."""
         for (key, aspect), trail in self.of.items():
             if aspect == EXISTS and not trail.before and (element := trail.oldest.after.elements.get(key)):
-                fields = {
-                    name: keyed(element, name, trail.oldest.after.screen_keys) for name in element.fields
-                }
+                fields = {name: keyed(element, name, trail.oldest.after.names) for name in element.fields}
                 self.born[key] = {ID: name_of(element), **fields}
         for (key, aspect), trail in list(self.of.items()):
             born = self.born.get(key)

@@ -55,10 +55,8 @@ def _taken_back(past: Past, revision: Revision, path: str, since: Change) -> lis
         return []
     saved = {step.part: step for step in revision.steps}
     if paths.is_document(path):
-        before = State([past.load(path, earlier)], past.screen_keys_before(since.id))
-        work = significant(
-            difference(before, State([revision.old[path]], revision.course_before.screen_keys))
-        )
+        before = State([past.load(path, earlier)], past.names_before(since.id))
+        work = significant(difference(before, State([revision.old[path]], revision.course_before.names)))
     else:
         work = [Step(Part(path, FILE), earlier, revision.files[path][0], None, None)]
     reverted = [step for step in work if step.part in saved and _reverts(past, saved[step.part], step)]

@@ -1,0 +1,5 @@
+"""What each type of element may hold. A new block type is a subclass of `Block` here, and its template."""
+
+FORMAT = 1
+MODULES = ("outline", "basics", "content", "questions", "interaction", "plan")
+"""In the order in which they are loaded: a command pays only for the types that it meets."""

@@ -1,0 +1,89 @@
+"""What all elements, all blocks and all questions share."""
+
+from collections.abc import Iterator
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple
+
+from pydantic import Field
+
+from syllaba.course.fields import Id, Markdown
+from syllaba.course.models.logic import Condition, Strict
+
+Children = list[dict[str, Any]]
+"""Children with course-wide ids. Each is validated by its own model."""
+
+
+class Flaw(NamedTuple):
+    """Unfinished work: allowed, and reported."""
+
+    code: str
+    severity: Literal["error", "warning"]
+    message: str
+    fix: str
+
+
+class Model(Strict):
+    """A class with an `example` is a type of element. A block is named by its `type`, others by `group`."""
+
+    group: ClassVar[str]
+    """Which lists can hold it."""
+    local: ClassVar[bool] = False
+    """It belongs to its block: its id is unique only there, and it is addressed as `block/id`."""
+    traits: ClassVar[tuple[str, ...]] = ()
+    """What else a reference can ask for, besides its type and group."""
+    example: ClassVar[dict[str, Any]]
+
+    def flaws(self) -> Iterator[Flaw]:
+        return iter(())
+
+
+class Named(Model):
+    id: Id
+    key: str | None = Field(None, description="Written by Syllaba after a rename. Never set it.")
+
+
+class Item(Named):
+    local = True
+
+
+class Block(Named):
+    group = "block"
+
+    if_: Condition | None = Field(None, alias="if", description="It shows only while this holds.")
+    hidden: bool = Field(False, description="It shows only after an action has shown it.")
+
+
+class Question(Block):
+    traits = ("question",)
+
+    prompt: Markdown
+    points: Annotated[float, Field(ge=0, le=1000, description="0 leaves it unscored.")] = 1
+    attempts: int | None = Field(None, ge=1, description="Unlimited by default. In a quiz there is one.")
+    hints: list[Markdown] = Field([], description="Given one at a time, when the learner asks.")
+    feedback_correct: Markdown = ""
+    feedback_incorrect: Markdown = ""
+
+
+class Partly(Question):
+    """A question with several parts."""
+
+    partial_credit: bool = Field(True, description="If false, only a wholly right answer scores.")
+
+
+def untitled(title: str) -> Iterator[Flaw]:
+    if not title.strip():
+        yield Flaw("missing-title", "warning", "It has no title.", "Set title.")
+
+
+def undescribed(alt: str) -> Iterator[Flaw]:
+    if not alt.strip():
+        yield Flaw("missing-alt", "warning", "It has no alt text.", "Set alt to what the image shows.")
+
+
+def too_few(items: list[Any], least: int, noun: str) -> Iterator[Flaw]:
+    if len(items) < least:
+        message = f"It has no {noun}." if least == 1 else f"It has fewer than {least} {noun}."
+        yield Flaw("too-few-items", "warning", message, f"Add {noun} to it.")
+
+
+def unanswerable(message: str, fix: str) -> Flaw:
+    return Flaw("no-right-answer", "error", message, fix)

@@ -1,0 +1,79 @@
+"""The blocks that nearly every screen has."""
+
+from collections.abc import Iterator
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from syllaba.course.fields import Holds, Markdown, MediaPath, Prose, Role
+from syllaba.course.models.base import Block, Flaw, Item, Partly, too_few, unanswerable, undescribed
+from syllaba.course.models.logic import Action
+
+
+class Text(Block):
+    """Markdown, with tables, fenced code and $maths$. [words](screen:id) links to a screen,
+    [words](term:id) explains a glossary term, and {var:id} shows a variable."""
+
+    example = {"type": "text", "text": "Know **two** ways out."}
+
+    type: Literal["text"]
+    text: Markdown
+
+    def flaws(self) -> Iterator[Flaw]:
+        if not self.text.strip():
+            yield Flaw("empty-text", "warning", "It has no text.", "Set text, or remove the block.")
+
+
+class Image(Block):
+    """A picture from the course's media."""
+
+    example = {"type": "image", "src": "media/exits.png", "alt": "Floor plan"}
+
+    type: Literal["image"]
+    src: MediaPath
+    alt: Prose = Field("", description="What the picture shows, for those who cannot see it.")
+    caption: Markdown = ""
+    decorative: bool = Field(False, description="It says nothing, and so needs no alt text.")
+    size: Literal["small", "medium", "full"] = "full"
+
+    def flaws(self) -> Iterator[Flaw]:
+        if not self.decorative:
+            yield from undescribed(self.alt)
+
+
+class Option(Item):
+    """One answer of a choice."""
+
+    group = "option"
+    example = {"type": "option", "text": "Call for help", "feedback": "Raise the alarm first."}
+
+    text: Markdown
+    correct: Annotated[bool, Role.SHARED] = False
+    feedback: Markdown = Field("", description="Shown to a learner who picks it.")
+    do: list[Action] = Field([], description="Done when an answer that includes it is submitted.")
+
+
+class Choice(Partly):
+    """Single or multiple choice. With 0 points and no correct option it is a decision or a poll."""
+
+    example = {
+        "type": "choice",
+        "prompt": "What comes first?",
+        "options": [{"text": "Raise the alarm", "correct": True}, {"text": "Pack your bag"}],
+    }
+
+    type: Literal["choice"]
+    multiple: bool | None = Field(
+        None, description="Several can be picked; by default, if several are correct. If false, any will do."
+    )
+    shuffle: bool = False
+    options: Annotated[list[Option], Holds("option")] = []
+
+    def flaws(self) -> Iterator[Flaw]:
+        yield from too_few(self.options, 2, "options")
+        correct = sum(option.correct for option in self.options)
+        if self.points and not correct:
+            yield unanswerable("No option is correct.", "Set correct on an option, or points to 0.")
+        elif self.points and correct == len(self.options) > 1:
+            message = "Every option is correct, so ticking them all would be the answer."
+            yield Flaw("no-wrong-answer", "error", message, "Add a wrong option, or set points to 0.")

@@ -1,0 +1,73 @@
+"""The course, its sections and its screens."""
+
+from collections.abc import Iterator
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from syllaba.course.fields import Holds, Markdown, Prose, Role, ScreenId
+from syllaba.course.models import FORMAT
+from syllaba.course.models.base import Children, Flaw, Model, Named, untitled
+from syllaba.course.models.logic import Condition
+from syllaba.course.models.theme import Theme
+
+
+class Course(Model):
+    """The course itself. Its id is `course`."""
+
+    group = "course"
+    example = {"format": FORMAT, "title": "Fire safety", "language": "en"}
+
+    format: Literal[1] = 1
+    title: Prose
+    language: str = Field("en", pattern=r"^[A-Za-z]{2,3}(-[A-Za-z0-9]{1,8})*$", description="A BCP 47 tag.")
+    description: Markdown = ""
+    navigation: Literal["free", "linear"] = Field(
+        "free", description="With linear, the menu opens only screens that the learner has reached."
+    )
+    theme: Theme | None = None
+    labels: dict[str, Prose] = Field({}, description="Replaces the player's own words, such as next.")
+    sections: Annotated[Children, Holds("section")] = []
+    variables: Annotated[Children, Holds("variable")] = []
+    terms: Annotated[Children, Holds("term")] = []
+    events: Annotated[Children, Holds("event")] = []
+
+
+class Section(Named):
+    """A run of screens. When adding one, `screens` may hold whole screens."""
+
+    group = "section"
+    example = {"type": "section", "title": "Drills"}
+
+    title: Prose = ""
+    screens: Annotated[list[str], Role.LISTING] = []
+
+    def flaws(self) -> Iterator[Flaw]:
+        yield from untitled(self.title)
+
+
+class Screen(Named):
+    """One page of the course. When adding one, `blocks` may hold its blocks."""
+
+    group = "screen"
+    example = {
+        "type": "screen",
+        "title": "Exits",
+        "blocks": [{"type": "text", "text": "Find the nearest exit."}],
+    }
+
+    title: Prose = ""
+    role: Literal["page", "branch", "bank"] = Field(
+        "page",
+        description="Pages follow each other and are in the menu. A branch is reached only by a link, an"
+        " action or another screen's next. A bank is never shown: it holds questions for quizzes.",
+    )
+    if_: Condition | None = Field(None, alias="if", description="Unless this holds, it is passed over.")
+    requires: Condition | None = Field(None, description="The learner cannot go on until this holds.")
+    next: ScreenId | None = Field(None, description="By default the next page; a branch has none.")
+    blocks: Annotated[Children, Holds("block")] = []
+    layers: Annotated[Children, Holds("layer")] = []
+    events: Annotated[Children, Holds("event")] = []
+
+    def flaws(self) -> Iterator[Flaw]:
+        yield from untitled(self.title)

@@ -1,0 +1,207 @@
+"""Questions other than a choice, and the quiz."""
+
+import re
+from collections.abc import Iterator
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from syllaba.course.fields import Holds, Markdown, Percent, Prose, ScreenId
+from syllaba.course.models.base import Block, Children, Flaw, Item, Partly, Question, too_few, unanswerable
+
+BLANK = re.compile(r"\[\[([^\n]*?)\]\](?!\])")
+Exactness = Annotated[
+    list[Literal["case", "spacing", "unicode", "apostrophe"]],
+    Field(description="What a typed answer must match exactly. By default it may differ in all of these."),
+]
+
+
+def accepted(blank: str) -> list[str]:
+    """The answers between a blank's brackets."""
+    answers = (each.replace("\\|", "|").strip() for each in re.split(r"(?<!\\)\|", blank))
+    return list(filter(None, answers))
+
+
+class TrueFalse(Question):
+    """A statement to judge."""
+
+    example = {"type": "true_false", "prompt": "A lift is safe in a fire.", "answer": False}
+
+    type: Literal["true_false"]
+    answer: bool | None = None
+
+    def flaws(self) -> Iterator[Flaw]:
+        if self.points and self.answer is None:
+            yield unanswerable("It has no answer.", "Set answer to true or false.")
+
+
+class FillBlanks(Partly):
+    """A text with words to type."""
+
+    example = {"type": "fill_blanks", "prompt": "Complete the rule.", "text": "Stay [[low|down]] in smoke."}
+
+    type: Literal["fill_blanks"]
+    text: Markdown = Field(description=r"A blank is [[answer]] or [[one|another]]; \| is a plain bar.")
+    exact: Exactness = []
+
+    def flaws(self) -> Iterator[Flaw]:
+        blanks = BLANK.findall(self.text)
+        if not blanks or not all(map(accepted, blanks)):
+            message = "A blank has no answer." if blanks else "The text has no blank."
+            yield unanswerable(message, "Write each blank as [[answer]].")
+
+
+class ShortAnswer(Question):
+    """A word or phrase to type."""
+
+    example = {"type": "short_answer", "prompt": "Who leads people out?", "answers": ["warden", "the warden"]}
+
+    type: Literal["short_answer"]
+    answers: list[Prose] = Field([], description="Any of them is right.")
+    exact: Exactness = []
+
+    def flaws(self) -> Iterator[Flaw]:
+        if self.points and not any(answer.strip() for answer in self.answers):
+            yield unanswerable("It accepts no answer.", "Set answers.")
+
+
+class Number(Question):
+    """A number to type, with a decimal point or comma."""
+
+    example = {"type": "number", "prompt": "How long may it take?", "answer": 2.5, "unit": "minutes"}
+
+    type: Literal["number"]
+    answer: float | None = None
+    tolerance: float = Field(0, ge=0, description="How far off an answer may be, either way.")
+    unit: Prose = ""
+
+    def flaws(self) -> Iterator[Flaw]:
+        if self.points and self.answer is None:
+            yield unanswerable("It has no answer.", "Set answer.")
+
+
+class Pair(Item):
+    """Two things that go together."""
+
+    group = "pair"
+    example = {"type": "pair", "text": "Cooking oil", "match": "Wet chemical"}
+
+    text: Markdown
+    match: Prose
+    feedback: Markdown = Field("", description="Shown to a learner who gets it wrong.")
+
+
+class Matching(Partly):
+    """Give each thing its match. The matches are always shuffled."""
+
+    example = {
+        "type": "matching",
+        "prompt": "Match each fire to its extinguisher.",
+        "pairs": [{"text": "Paper", "match": "Water"}, {"text": "A computer", "match": "CO₂"}],
+    }
+
+    type: Literal["matching"]
+    distractors: list[Prose] = Field([], description="Matches that fit nothing.")
+    shuffle: bool = False
+    pairs: Annotated[list[Pair], Holds("pair")] = []
+
+    def flaws(self) -> Iterator[Flaw]:
+        yield from _enough(self.pairs, "pairs")
+
+
+class Entry(Item):
+    """One thing to order or sort."""
+
+    group = "item"
+    example = {"type": "item", "text": "Report to the warden"}
+
+    text: Markdown
+    feedback: Markdown = Field("", description="Shown to a learner who gets it wrong.")
+
+
+class Ordering(Partly):
+    """Put things in order. List them in the right one: the learner gets them shuffled."""
+
+    example = {
+        "type": "ordering",
+        "prompt": "Put the steps in order.",
+        "items": [{"text": "Raise the alarm"}, {"text": "Leave"}],
+    }
+
+    type: Literal["ordering"]
+    items: Annotated[list[Entry], Holds("item")] = []
+
+    def flaws(self) -> Iterator[Flaw]:
+        yield from _enough(self.items, "items")
+
+
+class Category(Item):
+    """One group to sort into, with the items that belong in it."""
+
+    group = "category"
+    example = {"type": "category", "title": "It depends", "items": [{"text": "Use an extinguisher"}]}
+
+    title: Prose
+    items: Annotated[list[Entry], Holds("item")] = []
+
+
+class Sorting(Partly):
+    """Sort things into groups. The learner gets them shuffled."""
+
+    example = {
+        "type": "sorting",
+        "prompt": "Safe or not?",
+        "categories": [
+            {"title": "Safe", "items": [{"text": "The stairs"}]},
+            {"title": "Not safe", "items": [{"text": "The lift"}]},
+        ],
+    }
+
+    type: Literal["sorting"]
+    categories: Annotated[list[Category], Holds("category")] = []
+
+    def flaws(self) -> Iterator[Flaw]:
+        yield from too_few(self.categories, 2, "categories")
+        if not any(category.items for category in self.categories):
+            yield unanswerable("It has nothing to sort.", "Add items to its categories.")
+
+
+def _enough(items: list[Pair] | list[Entry], noun: str) -> Iterator[Flaw]:
+    yield from (
+        too_few(items, 2, noun) if items else [unanswerable(f"It has no {noun}.", f"Add {noun} to it.")]
+    )
+
+
+class Reflection(Block):
+    """An open question that is not scored."""
+
+    traits = ("question",)
+    example = {"type": "reflection", "prompt": "Which two exits are nearest to your desk?"}
+
+    type: Literal["reflection"]
+    prompt: Markdown
+    feedback: Markdown = Field("", description="Shown afterwards, such as a model answer.")
+
+
+class Quiz(Block):
+    """Questions that are answered in one go, with a pass mark, results and a retry."""
+
+    example = {
+        "type": "quiz",
+        "title": "Final quiz",
+        "pass_mark": 80,
+        "questions": [{"type": "true_false", "prompt": "Close doors behind you.", "answer": True}],
+    }
+
+    type: Literal["quiz"]
+    title: Prose = ""
+    intro: Markdown = ""
+    banks: list[ScreenId] = Field([], description="Screens with the role bank, whose questions join its own.")
+    draw: int | None = Field(None, ge=1, description="How many to draw at random each time; by default all.")
+    shuffle: bool = Field(False, description="Ask them in random order.")
+    pass_mark: Percent = 80
+    attempts: int | None = Field(None, ge=1, description="Unlimited by default. The best one counts.")
+    review: bool = Field(True, description="The results show each question with its feedback.")
+    feedback_passed: Markdown = ""
+    feedback_failed: Markdown = ""
+    questions: Annotated[Children, Holds("block")] = []
