@@ -9,10 +9,30 @@ if TYPE_CHECKING:
     from syllaba.api import Course
     from syllaba.library import Library
     from syllaba.operations.catalogue import Definition, definitions
+    from syllaba.teaching.guide import AGENT_GUIDE
+    from syllaba.serving.access import EVERYTHING, Access, Scope
+    from syllaba.serving.toolbox import Toolbox
 
-__all__ = ["Caller", "Course", "Definition", "Library", "Rejected", "definitions"]
+__all__ = [
+    "AGENT_GUIDE",
+    "EVERYTHING",
+    "Access",
+    "Caller",
+    "Course",
+    "Definition",
+    "Library",
+    "Rejected",
+    "Scope",
+    "Toolbox",
+    "definitions",
+]
 
 _HOMES = {
+    "AGENT_GUIDE": "teaching.guide",
+    "EVERYTHING": "serving.access",
+    "Access": "serving.access",
+    "Scope": "serving.access",
+    "Toolbox": "serving.toolbox",
     "Course": "api",
     "Library": "library",
     "Definition": "operations.catalogue",

@@ -1,0 +1,122 @@
+"""The index of workflows. A feature that adds a tool adds it to a job here."""
+
+from typing import Any
+
+AGENT_GUIDE: dict[str, Any] = {
+    "about": (
+        "A course is sections of screens made of blocks, each with an id. Text is Markdown. Every change is "
+        "journaled, so that a request can be undone without losing later edits."
+    ),
+    "calling": {
+        "mcp": "Call the tools by name. Where there are several courses, name one as `course`.",
+        "shell": (
+            "In the course's folder, `syllaba tools call NAME --args JSON` (or `--from FILE`) calls the same "
+            "tools. `syllaba tools list NAME` shows a tool's arguments."
+        ),
+        "skills": (
+            'Read a job\'s skill before you do it: syllaba_docs with {"page": NAME}, or '
+            "`syllaba tools skills NAME`."
+        ),
+        "limits": "A tool that you are not offered was left out by the author. Ask; do not work around it.",
+    },
+    "workflows": [
+        {
+            "job": "Find or start a course",
+            "tools": ["syllaba_courses", "syllaba_create_course"],
+            "shell": ["syllaba init FOLDER"],
+            "how": "Start a course only when asked for a new one.",
+        },
+        {
+            "job": "See what is there",
+            "tools": ["syllaba_overview", "syllaba_read", "syllaba_search"],
+            "shell": ["syllaba project"],
+            "how": "The overview gives the ids. Read a screen before you edit it.",
+        },
+        {
+            "job": "Plan a course or lesson",
+            "skill": "syllaba-planning",
+            "tools": ["syllaba_read", "syllaba_add"],
+            "how": "Objectives first, then the questions that test them, then the outline.",
+        },
+        {
+            "job": "Bring in existing material",
+            "skill": "syllaba-planning",
+            "tools": ["syllaba_import"],
+            "shell": ["syllaba import FILE"],
+            "how": "Read the answer's notes, then split long screens and add practice.",
+        },
+        {
+            "job": "Write a lesson",
+            "skill": "syllaba-screens",
+            "tools": ["syllaba_mark", "syllaba_schema", "syllaba_add"],
+            "how": "One syllaba_add carries a section with all its screens. Give each screen one idea.",
+        },
+        {
+            "job": "Write questions",
+            "skill": "syllaba-questions",
+            "tools": ["syllaba_schema", "syllaba_add"],
+            "how": "Ask for a decision, make wrong options real mistakes, and give each option feedback.",
+        },
+        {
+            "job": "Edit and restructure",
+            "skill": "syllaba-screens",
+            "tools": ["syllaba_update", "syllaba_move", "syllaba_rename", "syllaba_remove", "syllaba_apply"],
+            "how": "Edit in place; do not remove and add again. Send many edits in one syllaba_apply.",
+        },
+        {
+            "job": "Change the look",
+            "skill": "syllaba-design",
+            "tools": ["syllaba_read", "syllaba_write_file"],
+            "how": "Read the file under theme/ first: a write replaces all of it.",
+        },
+        {
+            "job": "Review, and check before delivery",
+            "skill": "syllaba-reviewing",
+            "tools": ["syllaba_validate", "syllaba_overview", "syllaba_read"],
+            "shell": ["syllaba validate"],
+            "how": "Clear the diagnostics, then take the course as a learner would.",
+        },
+        {
+            "job": "See or take back changes",
+            "skill": "syllaba-undoing",
+            "tools": ["syllaba_history", "syllaba_diff", "syllaba_undo", "syllaba_redo"],
+            "shell": ["syllaba history", "syllaba diff BATCH", "syllaba undo BATCH", "syllaba redo"],
+            "how": "Undo the batch; never retype the old text or revert with git.",
+        },
+        {
+            "job": "Get help",
+            "tools": ["syllaba_agent_guide", "syllaba_docs", "syllaba_status"],
+            "shell": ["syllaba tools guide", "syllaba docs WORDS"],
+            "how": "Search the skills and the manual. The status gives versions and the newest error.",
+        },
+    ],
+    "habits": [
+        "Follow the author's rules in the course's AGENTS.md. They come before the skills' advice.",
+        "Read the diagnostics of every write, and fix what you caused. A rejected call changed nothing, "
+        "and its hint says what to do.",
+        "Check before delivery: run syllaba_validate, and say what you could not check.",
+        "Fix sources, not builds. dist/ is made again from the course, and .syllaba/ is Syllaba's own.",
+        "Leave alone what an undo kept: it is someone's later work.",
+        "Leave alone the user's own settings: Syllaba's, their agent's, and their rules in AGENTS.md.",
+        "Change only what was asked for. Invent no facts, and say what you assumed.",
+    ],
+    "for_a_person": {
+        "rule": (
+            "These are the author's decisions, by shell as much as by MCP. Propose one and give the command. "
+            "Never run it yourself, or set SYLLABA_AUTHOR to pass as a person."
+        ),
+        "decisions": [
+            {
+                "decision": "Undo a person's work, a direct edit or another agent's",
+                "shell": ["syllaba undo BATCH"],
+            },
+            {"decision": "Put back an earlier state over later work", "shell": ["syllaba restore ID"]},
+            {"decision": "Drop history for good", "shell": ["syllaba gc"]},
+            {
+                "decision": "Change what an agent may reach, or how it is set up",
+                "shell": ["syllaba mcp install CLIENT", "syllaba agents install"],
+            },
+            {"decision": "Approve the course, and publish or send it", "shell": []},
+        ],
+    },
+}
