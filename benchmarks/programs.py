@@ -11,6 +11,7 @@ from typing import Any
 from mcp import Client, StdioServerParameters
 
 SYLLABA = str(Path(sysconfig.get_path("scripts")) / "syllaba")
+SERVE = (SYLLABA, "mcp", "--rate-limit", "0")
 GIT, GIT_SERVER, JQ = map(shutil.which, ("git", "mcp-server-git", "jq"))
 AUTHOR = "agent:benchmark"
 

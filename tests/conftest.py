@@ -22,6 +22,10 @@ def home(tmp_path_factory, monkeypatch):
 
 
 def _move_home(patch, home):
+    # The tests that install packages still need the user's package index.
+    for file in (".config/pip/pip.conf", ".pip/pip.conf", "AppData/Roaming/pip/pip.ini"):
+        if "PIP_CONFIG_FILE" not in os.environ and (Path.home() / file).is_file():
+            patch.setenv("PIP_CONFIG_FILE", str(Path.home() / file))
     for name in ("SYLLABA_CONFIG", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME", "CLAUDE_CONFIG_DIR"):
         patch.delenv(name, raising=False)
     places = {"XDG_CONFIG_HOME": ".config", "APPDATA": "AppData/Roaming", "LOCALAPPDATA": "AppData/Local"}

@@ -12,7 +12,7 @@ from benchmarks.programs import (
     AUTHOR,
     GIT,
     GIT_SERVER,
-    SYLLABA,
+    SERVE,
     call,
     commit_all,
     connect,
@@ -35,7 +35,7 @@ async def edit(scratch: Path) -> AsyncIterator[Result]:
         ours, repositories, git_servers = {}, {}, {}
         for size in SIZES:
             course = write_course(scratch / f"course-{size}", size)
-            ours[size] = await servers.enter_async_context(connect(SYLLABA, "mcp", course))
+            ours[size] = await servers.enter_async_context(connect(*SERVE, course))
             if GIT:
                 repositories[size] = make_repository(write_course(scratch / f"git-{size}", size))
             if GIT and GIT_SERVER:
@@ -72,7 +72,7 @@ async def undo(scratch: Path) -> AsyncIterator[Result]:
     for size in SIZES:
         watch = Stopwatch()
         repository = make_repository(write_course(scratch / f"git-{size}", size)) if GIT else None
-        async with connect(SYLLABA, "mcp", write_course(scratch / f"course-{size}", size)) as client:
+        async with connect(*SERVE, write_course(scratch / f"course-{size}", size)) as client:
             for round in range(16):
                 await _undo_a_turn(client, round, watch, "ours")
                 if repository:
@@ -90,7 +90,7 @@ async def long_history(scratch: Path) -> AsyncIterator[Result]:
     old, new = write_course(scratch / "old", 500), write_course(scratch / "new", 500)
     print(f"Journaling {CHANGES:,} changes, which takes minutes.", file=sys.stderr)
     _journal_changes(old)
-    async with connect(SYLLABA, "mcp", old) as on_old, connect(SYLLABA, "mcp", new) as on_new:
+    async with connect(*SERVE, old) as on_old, connect(*SERVE, new) as on_new:
         for round in range(31):
             for journal, client in (("old", on_old), ("new", on_new)):
                 await _undo_a_turn(client, round, watch, journal)

@@ -5,7 +5,7 @@ from contextlib import AsyncExitStack
 from pathlib import Path
 
 from benchmarks.courses import rewrite, write_course
-from benchmarks.programs import SYLLABA, call, connect, megabytes_in, python_file, weighed
+from benchmarks.programs import SERVE, call, connect, megabytes_in, python_file, weighed
 from benchmarks.results import Result, compared, peak_memory
 from benchmarks.timing import Stopwatch
 
@@ -13,7 +13,7 @@ from benchmarks.timing import Stopwatch
 async def start(scratch: Path) -> AsyncIterator[Result]:
     watch = Stopwatch()
     course = str(write_course(scratch / "course", 500))
-    commands = {"ours": [SYLLABA, "mcp", course], "echo": python_file("peers/echo_server.py")}
+    commands = {"ours": [*SERVE, course], "echo": python_file("peers/echo_server.py")}
     for _ in range(10):
         for name, command in commands.items():
             async with AsyncExitStack() as stopping:
@@ -27,7 +27,7 @@ async def start(scratch: Path) -> AsyncIterator[Result]:
 async def memory(scratch: Path) -> AsyncIterator[Result]:
     """The server indexes the course from nothing, reads all of it, and makes and undoes 200 edits."""
     report = scratch / "peak"
-    async with connect(*weighed(report, SYLLABA, "mcp", write_course(scratch / "course", 5000))) as client:
+    async with connect(*weighed(report, *SERVE, write_course(scratch / "course", 5000))) as client:
         await call(client, "syllaba_overview")
         await call(client, "syllaba_validate")
         await call(client, "syllaba_search", query="warden")

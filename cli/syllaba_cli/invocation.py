@@ -122,10 +122,10 @@ def run(
     """Run an operation on the course here. One that needs none, or names its own, gets the user's library."""
     from syllaba import Library
     from syllaba.api import course_around
-    from syllaba.operations.catalogue import use_of_course
+    from syllaba.operations.catalogue import creates_course, use_of_course
 
     use, who = use_of_course(name), caller(**limits)
-    is_here = use == "required" or (use == "optional" and (folder or course_around(from_folder())))
+    is_here = use == "required" or (not creates_course(name) and (folder or course_around(from_folder())))
     with Library.of_user() as library:
         if not is_here or (folder is None and "course" in arguments):
             return library.run(name, arguments, who, whole=whole)

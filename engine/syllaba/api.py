@@ -119,6 +119,19 @@ class Course:
         except Rejected as rejection:
             return rejected(rejection)
 
+    def look(self, name: str, caller: Caller) -> dict[str, Any]:
+        """A read's answer for a program that keeps it on show. No statistic counts this as a call."""
+        return self._executor.look(name, caller)
+
+    def version(self) -> tuple[int, ...]:
+        """Differs after anything has been added to the history, direct edits included."""
+        journal = self._executor.journal
+        self.notice_edits()
+        with journal.holding_lock("looking for changes"):
+            journal.connect()
+            tables = ("changes", "batches", "settlements", "refusals")
+            return tuple(journal.store.value(f"SELECT max(rowid) FROM {each}") or 0 for each in tables)
+
     def mark(self, request: str, caller: Caller) -> str:
         """Open a turn and give its batch. With `caller.chat`, that chat's changes join it until it ends."""
         return str(self.run("syllaba_mark", {"request": request}, caller)["batch"])

@@ -3,7 +3,7 @@
 import itertools
 import os
 import threading
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, Self
 
@@ -22,20 +22,23 @@ HOW_TO_BEGIN = "Start one with syllaba_create_course, or ask the author to run `
 # Each costs file descriptors and a watcher, of which macOS and Linux allow a process few.
 _AWAKE = 16
 
+Home = Folder | Callable[[], Folder]
+
 
 class Library:
     """Looks at its folders anew for every request. A name, once given, stays with its course."""
 
-    def __init__(self, *places: Folder | Course, home: Folder | None = None, watch: bool = False) -> None:
+    def __init__(self, *places: Folder | Course, home: Home | None = None, watch: bool = False) -> None:
         """Each place is a course or a folder of courses. An open course stays its owner's to close.
 
-        New courses go in `home`, by default the first folder of courses; without one, none can be made.
+        New courses go in the first folder of courses, or else in `home`; without either, none can be made.
         `watch` suits a long-running program, as for `Course.open`.
         """
         self._places = [each.root if isinstance(each, Course) else _real(each) for each in places]
         self._lent = {each.root: each for each in places if isinstance(each, Course)}
         shelves = (each for each in self._places if os.path.isdir(each) and not is_course(each))
-        self._home = next(shelves, None) if home is None else _real(home)
+        self._shelf = next(shelves, None)
+        self._home = home
         self._watch = watch
         self._follows_settings = False
         self._made: list[Path] = []
@@ -45,9 +48,9 @@ class Library:
         self._lock = threading.RLock()
 
     @classmethod
-    def of_user(cls, *, watch: bool = False) -> Self:
-        """The folder that the user's settings name, and the courses registered beside it."""
-        library = cls(watch=watch)
+    def of_user(cls, *courses: Folder, watch: bool = False) -> Self:
+        """The folder that the user's settings name, the registered courses, and any that are given."""
+        library = cls(*courses, home=settings.library_folder, watch=watch)
         library._follows_settings = True
         return library
 
@@ -66,12 +69,22 @@ class Library:
 
     @property
     def home(self) -> Path | None:
-        return _real(settings.library_folder()) if self._follows_settings else self._home
+        """Where the next new course would go."""
+        home = self._shelf or (self._home() if callable(self._home) else self._home)
+        return None if home is None else _real(home)
+
+    @property
+    def can_create(self) -> bool:
+        return self._shelf is not None or self._home is not None
+
+    @property
+    def can_grow(self) -> bool:
+        """Whether courses may turn up that were not made through it."""
+        return self._follows_settings or self._shelf is not None
 
     def places(self) -> list[Path]:
-        if self._follows_settings:
-            return list(map(_real, (settings.library_folder(), *settings.registered())))
-        return list(self._places)
+        own = (settings.library_folder(), *settings.registered()) if self._follows_settings else ()
+        return list(dict.fromkeys((*self._places, *map(_real, own))))
 
     def courses(self, caller: Caller | None = None) -> dict[str, Path]:
         """Each course's folder by its name: all of them, or those within the caller's scope."""
@@ -161,13 +174,16 @@ class Library:
         return self.open(root).run(name, arguments, caller, progress, whole=whole, library=self, admit=admit)
 
     def _course_for(self, name: str, arguments: Any, caller: Caller) -> tuple[Path | None, Any]:
-        use, named = catalogue.use_of_course(name), None
-        if use == "none":
+        if catalogue.creates_course(name):
             return None, arguments
+        use, named = catalogue.use_of_course(name), None
+        # An agent that has learnt to name its course does so for the manual too.
         if isinstance(arguments, dict):
             arguments = dict(arguments)
             named = arguments.pop("course", None)
-        if use == "optional" and named is None and len(self.courses(caller)) != 1:
+        if named is None and use == "none" and self.can_grow:
+            return None, arguments
+        if named is None and use != "required" and len(self.courses(caller)) != 1:
             return None, arguments
         return self.choose(named, caller), arguments
 

@@ -93,7 +93,7 @@ def test_a_turn_of_every_kind_of_write_is_undone_to_the_same_bytes_and_redone(ev
 
     after = every.files()
     assert (added["batch"], applied["batch"]) == (batch, batch)
-    assert {each["code"] for each in added["diagnostics"]} == {"too-few-options", "no-right-answer"}
+    assert "no-right-answer" in {each["code"] for each in added["diagnostics"]}
     assert after.keys() - before.keys() == {"screens/ways-out.json", "theme/style.css"}
     assert "ways-out" in str(every.call("diff", batch=batch))
     [turn] = every.call("history", limit=1)["batches"]

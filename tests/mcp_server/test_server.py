@@ -16,7 +16,7 @@ from mcp.client.streamable_http import streamable_http_client
 from mcp_types import Implementation
 
 from syllaba import Caller, Course, Rejected, limits
-from syllaba_cli.mcp import create_server, serve_on_loopback
+from syllaba_cli.mcp import course_server, serve_on_loopback
 from syllaba_cli.mcp.jobs import run_job
 from tests.builders import files_of, syllaba
 from tests.conformance.routes import REVISIONS, SERVE, over_mcp
@@ -67,28 +67,24 @@ async def connected(endpoint, mode):
         yield client
 
 
-@pytest.mark.parametrize(
-    ("name", "by_client", "author"),
-    [("Zed", True, "agent:Zed"), ("bad\x1bname", True, "agent:author"), ("Zed", False, "agent:author")],
-)
-async def test_a_call_is_always_an_agents(course, mode, name, by_client, author):
-    server = create_server(course, PERSON, named_by_client=by_client)
-    async with Client(server, mode=mode, client_info=named(name)) as client:
+async def test_a_call_is_always_an_agents(course, mode):
+    server = course_server(course, PERSON)
+    async with Client(server, mode=mode, client_info=named("Zed")) as client:
         await client.call_tool("syllaba_update", RETITLE)
 
-    assert newest_batch(course)["author"] == author
+    assert newest_batch(course)["author"] == "agent:author"
 
 
 @pytest.mark.parametrize(("name", "code"), [("gemini-cli-mcp-client", None), ("other", "unknown-argument")])
 async def test_only_gemini_may_send_its_extra_argument(course, mode, name, code):
-    async with Client(create_server(course, AGENT), mode=mode, client_info=named(name)) as client:
+    async with Client(course_server(course, AGENT), mode=mode, client_info=named(name)) as client:
         assert await code_of(client, "syllaba_overview", {"wait_for_previous": True}) == code
 
 
 async def test_an_agent_in_a_chat_is_warned_and_cannot_bracket_its_own_turn(course):
     caller = Caller("agent:writer", chat="c1")
     turn = course.run("syllaba_mark", {"request": "Go"}, caller)["batch"]
-    async with Client(create_server(course, caller)) as client:
+    async with Client(course_server(course, caller)) as client:
         assert "Only these tools can write" in client.instructions
         assert "syllaba_mark" not in [tool.name for tool in (await client.list_tools()).tools]
         assert await code_of(client, "syllaba_mark", {"request": "Mine"}) == "not-allowed"
@@ -96,7 +92,7 @@ async def test_an_agent_in_a_chat_is_warned_and_cannot_bracket_its_own_turn(cour
 
 
 async def test_a_read_only_server_offers_and_runs_only_reads(course):
-    async with Client(create_server(course, Caller("agent:writer", read_only=True))) as client:
+    async with Client(course_server(course, Caller("agent:writer", read_only=True))) as client:
         assert {tool.annotations.read_only_hint for tool in (await client.list_tools()).tools} == {True}
         assert await code_of(client, "syllaba_update", RETITLE) == "read-only"
 
@@ -104,7 +100,7 @@ async def test_a_read_only_server_offers_and_runs_only_reads(course):
 async def test_an_idle_server_looks_for_direct_edits(course, monkeypatch):
     looked = threading.Event()
     monkeypatch.setattr(course, "notice_edits", looked.set)
-    async with Client(create_server(course, AGENT)):
+    async with Client(course_server(course, AGENT)):
         assert await asyncio.to_thread(looked.wait, 30)
 
 
@@ -196,11 +192,11 @@ def test_flags_and_environment_fill_the_caller(course, tmp_path):
         def code(tool, **arguments):
             return mcp.call(f"syllaba_{tool}", arguments)["error"]["code"]
 
-        assert [name for name, *_ in mcp.tools()] == ["syllaba_read", "syllaba_update", "syllaba_import"]
+        assert [name for name, *_ in mcp.tools()] == ["syllaba_read", "syllaba_update"]
         assert mcp.call("syllaba_update", RETITLE)["batch"] == turn
         assert code("remove", id="welcome") == "not-allowed"
         assert code("read", id="quiz") == "unknown-id"
-        assert code("import", paths=[str(tmp_path / "absent.md")]) == "missing-source"
+        assert code("import", paths=[str(tmp_path / "absent.md")]) == "out-of-scope"
         assert code("update", id="welcome", set={"title": "x" * limits.JSON_BYTES}) == "limit"
 
     assert newest_batch(course)["author"] == "agent:Zed"

@@ -1,62 +1,79 @@
 import os
 import signal
-from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
-from syllaba_cli.invocation import caller, open_course
+from syllaba.limits import CALLS_A_MINUTE
+from syllaba_cli.invocation import BadUsage
+from syllaba_cli.mcp import options
 
 
-def mcp(
-    root: Annotated[
-        Path | None, typer.Argument(metavar="[FOLDER]", help="The course's folder.", show_default=False)
+class _ServingByDefault(TyperGroup):
+    """`syllaba mcp FOLDER` is `syllaba mcp serve FOLDER`. A folder named as a subcommand is `./NAME`."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        at = 2 if args[:1] == ["-C"] else 0
+        if args[at:][:1] and args[at] in self.commands:
+            return super().parse_args(ctx, args)
+        others = ", ".join(f"`syllaba mcp {name}`" for name in self.commands if name != "serve")
+        self.commands["serve"].epilog = f"See also {others}." if others else None
+        return super().parse_args(ctx, ["serve", *args])
+
+
+mcp = typer.Typer(cls=_ServingByDefault, help="Serve courses to agents over MCP, and connect their clients.")
+
+
+@mcp.command()
+def serve(
+    folders: options.Folders = None,
+    read_only: options.ReadOnly = False,
+    tools: options.Tools = None,
+    section: options.Section = None,
+    allow_read: options.AllowRead = None,
+    rate_limit: options.RateLimit = CALLS_A_MINUTE,
+    confirm: options.Confirm = None,
+    http: Annotated[
+        int | None,
+        typer.Option(metavar="PORT", min=0, max=65535, help="Serve on 127.0.0.1; 0 takes a free port."),
     ] = None,
-    read_only: Annotated[bool, typer.Option("--read-only", help="Offer only the tools that read.")] = False,
-    tools: Annotated[
-        list[str] | None, typer.Option(metavar="A,B", help="Offer only these tools. Repeatable.")
-    ] = None,
-    section: Annotated[
-        str | None, typer.Option(metavar="ID", help="Show and change only this section.")
-    ] = None,
-    allow_read: Annotated[
-        list[Path] | None,
-        typer.Option(
-            metavar="FOLDER", exists=True, file_okay=False, help="Let imports read this folder. Repeatable."
-        ),
+    allow_host: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="With --http, the name of your TLS proxy. Repeatable."),
     ] = None,
 ) -> None:
-    """Serve the course's tools to an agent, over MCP on standard input and output."""
-    author = os.environ.get("SYLLABA_AUTHOR")
-    agent = caller(
-        author=author or "agent:mcp",
+    """Serve courses to an agent, on standard input and output or over HTTP. `serve` may be left out."""
+    if allow_host and http is None:
+        raise BadUsage("bad-usage", "--allow-host is for --http.", "Add --http PORT, or leave it out.")
+    for host in allow_host or ():
+        if not host or set(host) & set("/*"):
+            raise BadUsage(
+                "bad-usage", f"{host!r} is not a host's name.", "Give one such as mcp.example.org."
+            )
+    with options.served(
+        folders,
         read_only=read_only,
-        tools=None if tools is None else _selection(tools),
+        tools=tools,
         section=section,
-        allow_read=tuple(each.absolute() for each in allow_read or ()),
-    )
-    with open_course(root, watch=True) as course:
-        if section is not None:
-            # A section that does not exist would otherwise fail every call, out of the person's sight.
-            course.run("syllaba_overview", {}, caller(author=agent.author, section=section))
-
-        import anyio
-
-        from syllaba_cli.mcp import create_server, serve_on_stdio
+        allow_read=allow_read,
+        confirm=confirm,
+        rate_limit=rate_limit,
+    ) as (toolbox, access):
+        from syllaba_cli.mcp import running
 
         # On a terminal the SDK reads in a thread, which would outlast a KeyboardInterrupt until the next
         # line. A change is whole or absent however the process ends.
         signal.signal(signal.SIGINT, signal.SIG_DFL)
-        anyio.run(serve_on_stdio, create_server(course, agent, named_by_client=not author))
+        if http is None:
+            running.run_on_stdio(toolbox, access, named_by_client=not os.environ.get("SYLLABA_AUTHOR"))
+        else:
+            running.run_over_http(toolbox, access, http, allow_host or [], _announce)
 
 
-def _selection(options: list[str]) -> frozenset[str]:
-    from syllaba import definitions
-    from syllaba.operations.catalogue import unknown_tool
-
-    names = [name for option in options for name in option.replace(",", " ").split()]
-    known = [definition.name for definition in definitions()]
-    for name in names:
-        if name not in known:
-            raise unknown_tool(name, known)
-    return frozenset(names)
+def _announce(url: str, token: str | None) -> None:
+    if token:
+        typer.echo(f"Serving {url}\nAuthorization: Bearer {token}")
+        typer.echo("That token lasts for this run. `syllaba token create NAME` makes one that stays.")
+    else:
+        typer.echo(f"Serving {url}\nClients need one of the tokens in `syllaba token list`.")

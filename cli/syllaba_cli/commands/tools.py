@@ -17,6 +17,7 @@ from syllaba_cli.invocation import (
     run,
     use_json,
 )
+from syllaba_cli.mcp import options
 from syllaba_cli.views.terminal import say, styled
 
 tools = typer.Typer(help="List and call the tools that agents use.", no_args_is_help=True)
@@ -27,6 +28,8 @@ def list_tools(
     name: Annotated[
         str | None, typer.Argument(metavar="[NAME]", help="One tool, with its arguments.", show_default=False)
     ] = None,
+    selected: options.Tools = None,
+    read_only: options.ReadOnly = False,
     as_json: JsonOption = False,
 ) -> None:
     """List the tools. This needs no course."""
@@ -40,7 +43,7 @@ def list_tools(
             "input_schema": each.input_schema,
             "read_only": each.read_only,
         }
-        for each in definitions(caller())
+        for each in definitions(caller(tools=options.tool_names(selected), read_only=read_only))
     }
     if name is not None and name not in offered:
         raise unknown_tool(name, offered)

@@ -8,12 +8,19 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from syllaba_cli.mcp.http import serve_on_loopback
-    from syllaba_cli.mcp.server import create_server
+    from syllaba_cli.mcp.identity import Request
+    from syllaba_cli.mcp.server import course_server, create_server
     from syllaba_cli.mcp.stdio import serve_on_stdio
 
-__all__ = ["create_server", "serve_on_loopback", "serve_on_stdio"]
+__all__ = ["Request", "course_server", "create_server", "serve_on_loopback", "serve_on_stdio"]
 
-_MODULES = {"create_server": "server", "serve_on_loopback": "http", "serve_on_stdio": "stdio"}
+_MODULES = {
+    "Request": "identity",
+    "course_server": "server",
+    "create_server": "server",
+    "serve_on_loopback": "http",
+    "serve_on_stdio": "stdio",
+}
 
 
 def __getattr__(name: str) -> Any:

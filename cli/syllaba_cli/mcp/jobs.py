@@ -3,7 +3,7 @@
 import asyncio
 import threading
 from collections.abc import Awaitable, Callable
-from typing import Any
+from typing import TypeVar
 
 import anyio
 
@@ -11,11 +11,12 @@ from syllaba import Rejected
 
 Progress = Callable[[int, int | None, str], None]
 Report = Callable[[int, int | None, str], Awaitable[None]]
+Outcome = TypeVar("Outcome")
 
 
 async def run_job(
-    job: Callable[[Progress], dict[str, Any]], report: Report, finished: Callable[[dict[str, Any]], None]
-) -> dict[str, Any]:
+    job: Callable[[Progress], Outcome], report: Report, finished: Callable[[Outcome], None]
+) -> Outcome:
     """`finished` gets the answer even after a cancellation, which may come too late to stop the commit."""
     loop = asyncio.get_running_loop()
     steps: asyncio.Queue[tuple[int, int | None, str] | None] = asyncio.Queue()

@@ -1,146 +1,124 @@
-"""The catalogue as MCP tools. Every rule is the engine's; this module only says who is calling."""
+"""A toolbox as an MCP server. Every rule is the engine's: the server says who is calling, asks and relays."""
 
-import secrets
 import time
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, suppress
-from dataclasses import replace
-from functools import partial
+from collections.abc import AsyncIterator, Iterable
+from contextlib import asynccontextmanager
 from importlib.metadata import version
 from typing import Any
 
 import anyio
-from mcp.server.context import ServerRequestContext
-from mcp.server.lowlevel.server import Server
-from mcp_types import CallToolRequestParams, CallToolResult, ListToolsResult, Tool, ToolAnnotations
+from anyio.abc import TaskGroup
+from mcp.server.context import CallNext, HandlerResult
+from mcp.server.lowlevel.server import NotificationOptions, Server
+from mcp.server.models import InitializationOptions
+from mcp.shared.exceptions import MCPError
+from mcp_types import INVALID_PARAMS, ListToolsResult
 
-from syllaba import Caller, Course, Definition, Rejected, definitions
-from syllaba_cli.mcp.envelope import envelope
-from syllaba_cli.mcp.jobs import run_job
-
-OnCall = Callable[[str, dict[str, Any]], None]
-_Context = ServerRequestContext[None]
+from syllaba import Access, Caller, Course, Rejected, Scope, Toolbox
+from syllaba.operations.catalogue import creates_course
+from syllaba_cli.mcp.identity import Context, Identity, Resolve
+from syllaba_cli.mcp.notices import Notices
+from syllaba_cli.mcp.resources import ResourceHandlers
+from syllaba_cli.mcp.tools import Answer, Ask, Calls, OnCall, as_tool
 
 _IDLE_SECONDS = 1.0
-# Gemini CLI adds this scheduling argument to every tool's schema, and then forwards it to the server.
-_GEMINI, _GEMINI_ARGUMENT = "gemini-cli-mcp-client", "wait_for_previous"
+_INTRODUCTIONS = ("initialize", "server/discover")
 
 
 def create_server(
-    course: Course, caller: Caller, *, named_by_client: bool = False, on_call: OnCall | None = None
-) -> Server[None]:
-    """An SDK server that calls `course` as `caller`, who is always taken to be an agent.
+    toolbox: Toolbox,
+    access: Access | Resolve,
+    *,
+    on_call: OnCall | None = None,
+    ask: Ask | None = None,
+    alone: bool = False,
+) -> Server[Any]:
+    """An SDK server. Its caller is `access`, or what that gives for each request, and always an agent.
 
-    With `named_by_client`, the author is the name that the client gives for itself, if it gives one.
-    `on_call(name, answer)` follows each operation.
+    `on_call(name, answer)` follows each call. `ask(text)` gets a person's yes, in place of the client.
+    `alone` is for a server with one client and an event loop to itself: short calls then need no thread.
     """
-    tools = _Tools(course, caller, named_by_client, on_call)
-    return Server(
+    identity = Identity(access)
+    notices = Notices(toolbox, identity)
+    resources = ResourceHandlers(toolbox, identity, notices)
+
+    def finished(name: str, answer: Answer) -> None:
+        if answer["ok"] and creates_course(name):
+            notices.wake()
+        if on_call:
+            on_call(name, answer)
+
+    calls = Calls(toolbox, identity, finished, ask, alone=alone)
+
+    async def list_tools(context: Context, _page: object) -> ListToolsResult:
+        await notices.expect_changes_to_lists(context)
+        return ListToolsResult(tools=list(map(as_tool, toolbox.definitions(await identity.of(context)))))
+
+    async def introducing_and_explaining(ctx: Context, call_next: CallNext) -> HandlerResult:
+        try:
+            result = await call_next(ctx)
+            if ctx.method in _INTRODUCTIONS and isinstance(result, dict):
+                result["instructions"] = toolbox.instructions(await identity.of(ctx))
+        except Rejected as rejection:
+            data = rejection.answer()["error"] | {n: v for n, v in (ctx.params or {}).items() if n == "uri"}
+            raise MCPError(INVALID_PARAMS, f"{rejection.message} {rejection.hint}", data) from None
+        return result
+
+    @asynccontextmanager
+    async def lifespan(_server: Server[Any]) -> AsyncIterator[TaskGroup]:
+        async with anyio.create_task_group() as tasks:
+            tasks.start_soon(_notice_edits, toolbox, calls)
+            yield tasks
+            tasks.cancel_scope.cancel()
+
+    server = _WithChangingLists(
         "syllaba",
         title="Syllaba",
         version=version("syllaba"),
-        instructions=_instructions(tools.caller, set(tools.offered)),
-        lifespan=tools.noticing_edits,
-        on_list_tools=tools.list,
-        on_call_tool=tools.call,
+        lifespan=lifespan,
+        # No argument is mirrored in a header, which the SDK would otherwise list the tools to find out.
+        get_tool_input_schema=lambda _name: None,
+        on_list_tools=list_tools,
+        on_call_tool=calls.call,
+        on_list_resources=resources.list,
+        on_list_resource_templates=resources.templates,
+        on_read_resource=resources.read,
+        on_subscribe_resource=notices.subscribe,
+        on_unsubscribe_resource=notices.unsubscribe,
+        on_subscriptions_listen=notices.listen,
     )
+    server.middleware.append(introducing_and_explaining)
+    return server
 
 
-class _Tools:
-    def __init__(self, course: Course, caller: Caller, named_by_client: bool, on_call: OnCall | None) -> None:
-        agent = replace(caller, author=f"agent:{caller.author.partition(':')[2]}")
-        # Unlisted operations, such as ending a turn, are the host's: a client must not reach them by name.
-        listed = definitions(replace(agent, read_only=False))
-        self.caller = replace(
-            agent,
-            tools=frozenset(definition.name for definition in listed),
-            connection=caller.connection or secrets.token_hex(8),
-        )
-        self.offered = {
-            each.name: each for each in (definitions(self.caller) if caller.read_only else listed)
-        }
-        self._course = course
-        self._named_by_client = named_by_client
-        self._on_call = on_call
-        self._last_call = time.monotonic()
-
-    async def list(self, _context: _Context, _page: object) -> ListToolsResult:
-        return ListToolsResult(tools=[_tool(definition) for definition in self.offered.values()])
-
-    async def call(self, context: _Context, request: CallToolRequestParams) -> CallToolResult:
-        arguments = request.arguments or {}
-        if _client_name(context) == _GEMINI:
-            arguments.pop(_GEMINI_ARGUMENT, None)
-        operation = partial(self._course.call, request.name, arguments, self._caller_of(context))
-        finished = partial(self._finished, request.name)
-        if request.name in self.offered and self.offered[request.name].is_job:
-            answer = await run_job(operation, context.session.report_progress, finished)
-        else:
-            # An edit takes less time than the trip to a worker thread and back.
-            answer = operation()
-            finished(answer)
-        return CallToolResult.model_validate(envelope(answer))
-
-    def _finished(self, name: str, answer: dict[str, Any]) -> None:
-        self._last_call = time.monotonic()
-        if self._on_call:
-            self._on_call(name, answer)
-
-    def _caller_of(self, context: _Context) -> Caller:
-        caller = self.caller
-        if context.request is not None and (session := context.request.headers.get("mcp-session-id")):
-            caller = replace(caller, connection=f"{caller.connection}/{session}")
-        if self._named_by_client:
-            # A name that is missing or cannot be an author's leaves the one that we were given.
-            with suppress(Rejected):
-                caller = replace(caller, author=f"agent:{_client_name(context)}")
-        return caller
-
-    @asynccontextmanager
-    async def noticing_edits(self, _server: Server[None]) -> AsyncIterator[None]:
-        """Journal direct edits as they happen, so that each has its own time even when no call comes."""
-
-        async def notice() -> None:
-            while True:
-                await anyio.sleep(_IDLE_SECONDS)
-                if time.monotonic() - self._last_call >= _IDLE_SECONDS:
-                    await anyio.to_thread.run_sync(self._course.notice_edits)
-
-        async with anyio.create_task_group() as tasks:
-            tasks.start_soon(notice)
-            yield
-            tasks.cancel_scope.cancel()
-
-
-def _client_name(context: _Context) -> str:
-    client = context.session.client_params
-    return client.client_info.name.strip() if client else ""
-
-
-def _tool(definition: Definition) -> Tool:
-    return Tool(
-        name=definition.name,
-        description=definition.description,
-        input_schema=definition.input_schema,
-        annotations=ToolAnnotations(
-            read_only_hint=definition.read_only,
-            destructive_hint=definition.destructive,
-            open_world_hint=False,
-        ),
+def course_server(
+    course: Course,
+    caller: Caller,
+    on_call: OnCall | None = None,
+    *,
+    confirm: Iterable[str] = (),
+    ask: Ask | None = None,
+) -> Server[Any]:
+    """For a chat's host. It has no rate limit, since a person is watching and can stop the turn."""
+    toolbox = Toolbox(course, write=True, confirm=confirm, rate_limit=0, allow_read=caller.allow_read)
+    scope = Scope(
+        courses=caller.courses, section=caller.section, tools=caller.tools, read_only=caller.read_only
     )
+    access = Access(caller.author, scope, chat=caller.chat, connection=caller.connection)
+    return create_server(toolbox, access, on_call=on_call, ask=ask, alone=True)
 
 
-def _instructions(caller: Caller, offered: set[str]) -> str:
-    advice = {
-        "syllaba_overview": "Start with syllaba_overview.",
-        "syllaba_schema": "syllaba_schema gives the fields of each type of element.",
-        "syllaba_apply": "Send several edits at once with syllaba_apply, and read the diagnostics.",
-        "syllaba_undo": "syllaba_undo takes your work back and keeps what others did since.",
-    }
-    sentences = ["Syllaba holds an e-learning course: sections of screens made of blocks, each with an id."]
-    sentences += [sentence for tool, sentence in advice.items() if tool in offered]
-    if caller.read_only:
-        sentences.append("This connection can only read.")
-    elif caller.chat:
-        sentences.append("Only these tools can write: your own file edits and shell commands are refused.")
-    return " ".join(sentences)
+async def _notice_edits(toolbox: Toolbox, calls: Calls) -> None:
+    """Journal direct edits as they happen, so that each has its own time even when no call comes."""
+    while True:
+        await anyio.sleep(_IDLE_SECONDS)
+        if time.monotonic() - calls.last >= _IDLE_SECONDS:
+            await anyio.to_thread.run_sync(toolbox.library.notice_edits)
+
+
+class _WithChangingLists(Server[Any]):
+    def create_initialization_options(
+        self, notification_options: NotificationOptions | None = None, *more: Any, **named: Any
+    ) -> InitializationOptions:
+        changing = NotificationOptions(resources_changed=True, tools_changed=True)
+        return super().create_initialization_options(notification_options or changing, *more, **named)

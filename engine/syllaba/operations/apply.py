@@ -15,6 +15,9 @@ class Apply(Arguments):
         min_length=1, description='Each is {"tool": "syllaba_update", "arguments": {…}}.'
     )
 
+    def tools_inside(self) -> list[str]:
+        return [str(step.get("tool")) for step in self.operations]
+
 
 @writes("syllaba_apply", destructive=True)
 def apply(draft: Writing, request: Apply) -> Answer:

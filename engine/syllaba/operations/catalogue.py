@@ -2,6 +2,7 @@
 
 import importlib
 from collections.abc import Iterable
+from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -67,6 +68,10 @@ def use_of_course(name: str) -> CourseUse:
     return _use(_find(name))
 
 
+def creates_course(name: str) -> bool:
+    return (operation := _find(name)) is not None and operation.creates_course
+
+
 def _objection(operation: Operation, caller: Caller) -> Rejected | None:
     name = operation.name
     if caller.tools is not None and name not in caller.tools:
@@ -77,6 +82,9 @@ def _objection(operation: Operation, caller: Caller) -> Rejected | None:
         )
     if operation.creates_course and (caller.section is not None or caller.courses is not None):
         return Rejected("out-of-scope", "A new course would be outside your scope.", "Ask the author for it.")
+    if operation.whole_course and caller.section is not None:
+        message = f"{name} reaches outside the section {caller.section!r}."
+        return Rejected("out-of-scope", message, "Keep to that section, or ask the author to do this.")
     if operation.person_only and caller.is_agent:
         hint = f"Ask the author to run it. {ACT_AS_PERSON}"
         return Rejected("person-only", f"{name} is a person's decision, and you are {caller.author}.", hint)
@@ -88,6 +96,17 @@ def unknown_tool(name: str, known: Iterable[str]) -> Rejected:
     return Rejected(
         "unknown-tool", f"There is no tool {name[:100]!r}.", f"{hint}`syllaba tools list` shows them all."
     )
+
+
+def selection(names: Iterable[str]) -> frozenset[str]:
+    """The named tools. A typo is rejected, since it would hide a tool or leave one unguarded."""
+    if isinstance(names, str):
+        raise TypeError("tools are given as a list, even of one")
+    chosen = frozenset(names)
+    known = [each.name for each in _offered(None)] if chosen else []
+    for name in sorted(chosen.difference(known)):
+        raise unknown_tool(name, known)
+    return chosen
 
 
 def permitted(name: str, caller: Caller) -> Operation:
@@ -154,7 +173,7 @@ def definitions(caller: Caller | None = None) -> list[Definition]:
         Definition(
             each.name,
             each.description,
-            plain_schema(each.arguments),
+            deepcopy(plain_schema(each.arguments)),
             each.read_only,
             each.destructive,
             each.kind == "job",

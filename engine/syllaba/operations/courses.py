@@ -50,5 +50,7 @@ class CreateCourse(Arguments):
 def create_course(surroundings: Surroundings, request: CreateCourse) -> Answer:
     """Start a new, empty course in the library. The answer has the name that other tools take as course."""
     name, root = surroundings.library.create(request.title.strip(), request.language)
-    hint = f'Give "course": "{name}" to the other tools. syllaba_add with parent "course" writes a section.'
+    hint = 'syllaba_add with the parent "course" writes a section.'
+    if len(surroundings.library.courses(surroundings.caller)) > 1:
+        hint += f' There are several courses, so give every tool "course": "{name}".'
     return {"name": name, "path": _text(root), "hint": hint}

@@ -16,6 +16,10 @@ Handler = TypeVar("Handler", bound=Callable[[Any, Any], Answer | None])
 class Arguments(BaseModel):
     model_config = ConfigDict(strict=True, extra="forbid", defer_build=True)
 
+    def tools_inside(self) -> Iterable[str]:
+        """The other tools that this call would run."""
+        return ()
+
 
 class Paged(Arguments):
     """For an operation whose answer holds an iterator, of which the executor gives as much as fits."""
@@ -42,6 +46,8 @@ class Operation:
     uses_course: bool = False
     """A general operation that also looks at a course, when the call has one."""
     creates_course: bool = False
+    whole_course: bool = False
+    """Never keeps within one section, so not offered to a caller who is limited to one."""
 
     @property
     def description(self) -> str:

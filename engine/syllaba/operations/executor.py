@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -22,8 +23,8 @@ from syllaba.operations.seen import Seen
 if TYPE_CHECKING:
     from syllaba.library import Library
 
-Admit = Callable[[Operation, Arguments, Path | None], Caller]
-"""Has the last word on a valid call to a course: it raises, or gives the caller to go on with."""
+Admit = Callable[[Operation, Arguments, Path | None], None]
+"""Has the last word on a valid call, given its course's folder: it raises, or the call runs."""
 
 _CONTENDED = 2.0
 """How long to keep trying while someone keeps saving a file that the change needs."""
@@ -37,13 +38,15 @@ def _annotate(past: Past, revision: Revision) -> object:
 
 def _accept(
     name: str, arguments: object, caller: Caller, root: Path | None, admit: Admit | None
-) -> tuple[Operation, Arguments, Caller]:
+) -> tuple[Operation, Arguments]:
     operation = catalogue.permitted(name, caller)
     if root and not caller.reaches(root):
         raise Rejected("out-of-scope", "That course is outside your scope.", "syllaba_courses lists yours.")
     catalogue.check_size(arguments)
     request = catalogue.parse_arguments(operation, arguments)
-    return operation, request, admit(operation, request, root) if admit else caller
+    if admit:
+        admit(operation, request, root)
+    return operation, request
 
 
 def _finished(answer: Answer | None, request: Arguments, whole: bool) -> Answer:
@@ -53,7 +56,7 @@ def _finished(answer: Answer | None, request: Arguments, whole: bool) -> Answer:
 def run_without_course(
     name: str, arguments: object, caller: Caller, library: "Library", *, whole: bool, admit: Admit | None
 ) -> Answer:
-    operation, request, caller = _accept(name, arguments, caller, None, admit)
+    operation, request = _accept(name, arguments, caller, None, admit)
     return _finished(operation.handler(Surroundings(caller, library), request), request, whole)
 
 
@@ -92,7 +95,7 @@ class Executor:
         library: Callable[[], "Library"],
         admit: Admit | None,
     ) -> Answer:
-        operation, request, caller = _accept(name, arguments, caller, self.journal.root, admit)
+        operation, request = _accept(name, arguments, caller, self.journal.root, admit)
         if not operation.read_only:
             self.journal.check_writable()
 
@@ -110,6 +113,15 @@ class Executor:
         job = Job(caller, self.journal.root, progress or (lambda *_: None), self.journal, under_lock)
         with explaining_failures(), job.claim:
             return finished(operation.handler(job, request))
+
+    def look(self, name: str, caller: Caller) -> Answer:
+        operation, request = _accept(name, {}, caller, self.journal.root, None)
+        assert operation.kind == "read"
+        # Only a listed operation can be a refusal's detour.
+        unlisted = replace(operation, listed=False)
+        return self._under_lock(
+            unlisted, caller, lambda call: _finished(_handle(call, request), request, False)
+        )
 
     def _under_lock(self, operation: Operation, caller: Caller, work: Callable[[Call], Answer]) -> Answer:
         journal = self.journal

@@ -12,7 +12,7 @@ class Import(Arguments):
     )
 
 
-@job("syllaba_import")
+@job("syllaba_import", whole_course=True)
 def import_files(job: Job, request: Import) -> Answer:
     """Import Markdown lessons as one change: each file becomes a section and its headings screens, and its
     images are copied to media/. The notes list what could not be brought over."""

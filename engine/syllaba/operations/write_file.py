@@ -17,7 +17,7 @@ class WriteFile(Arguments):
     text: str = Field(description="The file's whole content.")
 
 
-@writes("syllaba_write_file", destructive=True)
+@writes("syllaba_write_file", destructive=True, whole_course=True)
 def write_file(draft: Draft, request: WriteFile) -> Answer:
     """Create or replace a text file, such as the stylesheet theme/style.css (CSS, HTML, JavaScript)."""
     path = paths.inside(request.path)
