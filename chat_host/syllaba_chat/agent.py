@@ -1,8 +1,8 @@
 """A running agent, and the host's side of the ACP conversation with it."""
 
 import asyncio
-import os
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -11,9 +11,10 @@ from acp import PROTOCOL_VERSION, RequestError
 from acp.connection import Connection
 
 from syllaba_chat.errors import AgentFailed
+from syllaba_chat.launch import Launch
 from syllaba_chat.messages import field, text
 from syllaba_chat.process import AgentProcess
-from syllaba_chat.profiles import Profile, recognised
+from syllaba_chat.profiles import Profile
 
 Handler = Callable[[str, Any, bool], Awaitable[Any]]
 
@@ -26,32 +27,34 @@ _LOGIN_REQUIRED = RequestError.auth_required().code
 class Agent:
     """Every request ends: with an answer, or with `AgentFailed` once the agent is dead or silent too long."""
 
-    def __init__(self, profile: Profile, process: AgentProcess, handler: Handler, patience: float) -> None:
-        self.profile = profile
+    def __init__(
+        self, profile: Profile, launch: Launch, process: AgentProcess, handler: Handler, patience: float
+    ) -> None:
+        self.profile, self.launch = profile, launch
         self.name = ""
-        self.takes_http = False
+        self.introduced_as: str | None = None
+        self.session: str | None = None
         self.cancelling = False
+        self._capabilities: Any = None
         self._process = process
         self._patience = patience
-        self._session: str | None = None
         self._deadline: asyncio.Timeout | None = None
         self._prompting = False
+        self._questions = 0
         self._connection = Connection(handler, process, observers=[lambda _event: self.note_activity()])
 
     @classmethod
-    async def launch(
-        cls, profile: Profile, handler: Handler, *, environment: Mapping[str, str | None], patience: float
-    ) -> "Agent":
-        """It gets the person's environment, as it would from their shell: its keys and proxies are there."""
-        changed = {**os.environ, **environment, **profile.environment}
+    async def start(cls, profile: Profile, launch: Launch, handler: Handler, patience: float) -> "Agent":
         try:
-            process = await AgentProcess.start(
-                profile.command, {name: value for name, value in changed.items() if value is not None}
-            )
+            process = await AgentProcess.start(launch)
         except OSError as error:
             message = f"The agent {profile.command[0]!r} could not be started: {error.strerror}."
             raise AgentFailed("agent-missing", message, profile.install) from None
-        return cls(profile, process, handler, patience)
+        return cls(profile, launch, process, handler, patience)
+
+    @property
+    def takes_http(self) -> bool:
+        return field(self._capabilities, "mcpCapabilities", "http") is True
 
     @property
     def is_running(self) -> bool:
@@ -70,25 +73,43 @@ class Agent:
                 f"The agent answered with ACP version {spoken!r}, and Syllaba speaks {PROTOCOL_VERSION}.",
                 "Check that the command starts the agent in its ACP mode.",
             )
-        introduced_as = text(answer, "agentInfo", "name")
-        self.profile = recognised(self.profile, introduced_as)
-        self.name = self.profile.name or introduced_as or Path(self.profile.command[0]).stem
-        self.takes_http = field(answer, "agentCapabilities", "mcpCapabilities", "http") is True
+        self.introduced_as = text(answer, "agentInfo", "name")
+        self.name = self.profile.name or self.introduced_as or Path(self.profile.command[0]).stem
+        self._capabilities = field(answer, "agentCapabilities")
 
-    async def open_session(self, folder: Path, server: dict[str, Any]) -> None:
+    async def open_session(self, server: dict[str, Any], earlier: str | None) -> None:
+        """Take up the `earlier` session if the agent still can, and else open a new one."""
         meta = {"_meta": dict(self.profile.session_meta)} if self.profile.session_meta else {}
-        answer = await self._request("session/new", cwd=str(folder), mcpServers=[server], **meta)
-        self._session = text(answer, "sessionId")
-        if self._session is None:
+        place = {"cwd": str(self.launch.folder), "mcpServers": [server], **meta}
+        if earlier and await self._resume(earlier, place):
+            self.session = earlier
+        else:
+            self.session = text(await self._request("session/new", **place), "sessionId")
+        if self.session is None:
             raise self._failure("agent-protocol", "The agent opened no session.")
         if self.profile.mode:
-            await self._request("session/set_mode", sessionId=self._session, modeId=self.profile.mode)
+            await self._request("session/set_mode", sessionId=self.session, modeId=self.profile.mode)
+
+    async def _resume(self, session: str, place: dict[str, Any]) -> bool:
+        if field(self._capabilities, "sessionCapabilities", "resume") is not None:
+            method = "session/resume"
+        elif field(self._capabilities, "loadSession") is True:
+            method = "session/load"
+        else:
+            return False
+        try:
+            await self._request(method, sessionId=session, **place)
+        except AgentFailed:
+            if not self.is_running:
+                raise
+            return False
+        return True
 
     async def prompt(self, *texts: str) -> Any:
-        self.cancelling, self._prompting = False, True
+        self._prompting = True
         try:
             blocks = [{"type": "text", "text": words} for words in texts]
-            return await self._request("session/prompt", sessionId=self._session, prompt=blocks)
+            return await self._request("session/prompt", sessionId=self.session, prompt=blocks)
         finally:
             self._prompting = False
 
@@ -98,12 +119,24 @@ class Agent:
         self.cancelling = True
         self._allow(_SECONDS_TO_CANCEL if gently else 0)
         if gently:
-            notice = {"jsonrpc": "2.0", "method": "session/cancel", "params": {"sessionId": self._session}}
+            notice = {"jsonrpc": "2.0", "method": "session/cancel", "params": {"sessionId": self.session}}
             await self._process.send(notice)
 
     def note_activity(self) -> None:
-        if self._prompting and not self.cancelling:
+        if self._prompting and not (self.cancelling or self._questions):
             self._allow(self._patience)
+
+    @contextmanager
+    def waiting_for_person(self) -> Iterator[None]:
+        """An agent that waits for a confirmation is not silent."""
+        self._questions += 1
+        if self._deadline and not self._deadline.expired() and not self.cancelling:
+            self._deadline.reschedule(None)
+        try:
+            yield
+        finally:
+            self._questions -= 1
+            self.note_activity()
 
     async def close(self) -> None:
         await self._connection.close()

@@ -2,7 +2,9 @@
 
 import re
 import secrets
-from contextlib import AsyncExitStack
+from collections.abc import Iterable
+from contextlib import AsyncExitStack, ExitStack
+from dataclasses import replace
 from datetime import date
 from typing import Any, Self
 
@@ -11,22 +13,32 @@ from acp import RequestError
 from syllaba import Caller, Course, definitions
 from syllaba.caller import check_chat
 from syllaba.chats.transcript import Outcome
+from syllaba.operations.catalogue import selection
+from syllaba_chat import briefing
 from syllaba_chat.agent import Agent
 from syllaba_chat.errors import AgentFailed
+from syllaba_chat.launch import plan_launch
 from syllaba_chat.listener import Listener, Nobody
+from syllaba_chat.memory import Memory, chat_home
 from syllaba_chat.messages import field, text
-from syllaba_chat.policy import RULES, Policy, permission_answer, unoffered_request
-from syllaba_chat.profiles import Profile
-from syllaba_chat.servers import ToolServer, over_http, over_stdio
+from syllaba_chat.policy import Policy, permission_answer, unoffered_request
+from syllaba_chat.presence import HOST, end_abandoned_turns, holding_chat
+from syllaba_chat.profiles import Profile, recognised
+from syllaba_chat.servers import Service, ToolServer, over_http, over_stdio
+from syllaba_chat.transcripts import earlier_turns
 from syllaba_chat.turn import Turn
+from syllaba_chat.undoing import turns_of, undone_states
+from syllaba_chat.usage import Spending, Tokens, total
 
 PATIENCE = 600.0
+TIMES_TO_GO_ON = 5
 
 _OUTCOMES: dict[str | None, Outcome] = {"end_turn": "completed", "cancelled": "cancelled"}
 _STOPPED_EARLY = {
     "max_tokens": "its model reached its limit of tokens",
     "max_turn_requests": "it reached its limit of steps for one turn",
     "refusal": "its model declined the request",
+    "stopped_at_refusal": "it kept asking for what is refused",
 }
 
 
@@ -42,15 +54,24 @@ class Chat:
         id: str | None = None,
         listener: Listener | None = None,
         patience: float = PATIENCE,
+        section: str | None = None,
+        confirm: Iterable[str] = (),
+        sandbox: bool = True,
     ) -> None:
         """`patience` is how many seconds the agent may stay silent in a turn before it is stopped."""
         self.id = f"{date.today():%Y%m%d}-{secrets.token_hex(3)}" if id is None else check_chat(id)
+        self.remembers: str | None = None
+        """Once started, what the agent has of earlier turns: its own `session`, or the `transcript`."""
         self._course, self._profile, self._server, self._patience = course, profile, server, patience
+        self._section, self._confirm, self._sandbox = section, selection(confirm), sandbox
         self._listener = listener or Nobody()
+        self._home = chat_home(course.root, self.id)
+        self._held: ExitStack | None = None
         self._running = AsyncExitStack()
         self._agent: Agent | None = None
         self._turn: Turn | None = None
-        self._knows_the_rules = False
+        self._memory: Memory | None = None
+        self._unsaid: list[str | None] = []
 
     async def __aenter__(self) -> Self:
         return self
@@ -62,17 +83,17 @@ class Chat:
         """`send` does this when needed. Call it sooner to learn of a missing agent before any typing."""
         if self._agent and self._agent.is_running:
             return self._agent
-        await self.close()
+        await self._stop_agent()
+        self._hold()
         try:
-            # Should it run `syllaba` itself, that is this chat's work, and not the person's.
-            environment = {"SYLLABA_AUTHOR": None, "SYLLABA_CHAT": self.id}
-            agent = self._agent = await Agent.launch(
-                self._profile, self._answer, environment=environment, patience=self._patience
-            )
-            await agent.initialize()
-            await agent.open_session(self._course.root, await self._serve(agent))
+            agent = await self._launch()
+            if known := recognised(self._profile, agent.introduced_as):
+                await self._stop_agent()
+                self._profile = known
+                agent = await self._launch()
+            await self._open_session(agent)
         except BaseException:
-            await self.close()
+            await self._stop_agent()
             raise
         return agent
 
@@ -82,19 +103,25 @@ class Chat:
         Raises `AgentFailed` only when the agent cannot be started, and so no turn began.
         """
         agent = await self.start()
-        caller = self._caller(agent)
-        tools = {definition.name for definition in definitions(caller)}
-        policy = Policy(self._course.root, self.id, lambda call: agent.profile.is_ours(call, tools))
-        turn = self._turn = Turn(self._course, caller, request, policy, self._listener)
+        assert self._memory
+        agent.cancelling = False
+        batches = turns_of(self._course, self.id)
+        undone = undone_states(batches)
+        news = briefing.undo_news(
+            self._memory.undone, undone, {each["id"]: each["request"] for each in batches}
+        )
+        words = [*briefing.before_request([*self._unsaid, news]), request]
+        turn = self._turn = Turn(
+            self._course, self._caller(agent), request, self._policy(agent), self._listener
+        )
+        self._memory.write(self._home)
         outcome: Outcome = "cancelled"
         failure, tokens = None, None
         try:
-            response = await agent.prompt(*([request] if self._knows_the_rules else [RULES, request]))
-            self._knows_the_rules = True
-            # A cancelled turn's count leaves out the model call that was cut short.
-            if field(response, "stopReason") != "cancelled":
-                tokens = agent.profile.tokens(response)
-            outcome = _outcome(text(response, "stopReason"))
+            stop_reason, tokens = await self._prompt(agent, turn, words)
+            self._unsaid, self._memory.undone = [], undone
+            self._memory.write(self._home)
+            outcome = _outcome(stop_reason)
         except AgentFailed as error:
             if not agent.cancelling:
                 outcome, failure = "failed", error
@@ -110,27 +137,109 @@ class Chat:
 
     async def close(self) -> None:
         """Stop the agent, whatever it started, and its server."""
+        held, self._held = self._held, None
+        with held or ExitStack():
+            await self._stop_agent()
+
+    def _hold(self) -> None:
+        if self._held is None:
+            if self._section is not None:
+                # A section that does not exist would otherwise fail every call, out of the person's sight.
+                self._course.run("syllaba_overview", {}, Caller(HOST, section=self._section))
+            end_abandoned_turns(self._course)
+            held = ExitStack()
+            held.enter_context(holding_chat(self._course, self.id))
+            self._held = held
+
+    async def _launch(self) -> Agent:
+        scoped = self._section is not None
+        launch = plan_launch(
+            self._profile, self._course.root, self.id, scoped=scoped, sandboxed=self._sandbox
+        )
+        agent = self._agent = await Agent.start(self._profile, launch, self._answer, self._patience)
+        await agent.initialize()
+        return agent
+
+    async def _open_session(self, agent: Agent) -> None:
+        root, memory = self._course.root, self._memory or Memory.read(self._home)
+        earlier = earlier_turns(root, self.id)
+        # An agent that is limited to a section must not remember what lay outside it.
+        if not (earlier and memory and (memory.agent, memory.section) == (agent.name, self._section)):
+            memory = None
+        await agent.open_session(await self._serve(agent), memory.session if memory else None)
+        assert agent.session
+        self._unsaid = [briefing.rules(root, self._section)]
+        if memory and memory.session == agent.session:
+            self._memory, self.remembers = memory, "session"
+            return
+        self._memory, self.remembers = Memory(agent.session, agent.name, self._section), None
+        if earlier and self._section is None:
+            self._unsaid.append(briefing.recap(reversed(earlier)))
+            self.remembers = "transcript"
+        else:
+            self._memory.undone = undone_states(turns_of(self._course, self.id))
+
+    async def _prompt(self, agent: Agent, turn: Turn, words: list[str]) -> tuple[str | None, Tokens | None]:
+        """Some agents take a refusal for the person's wish to stop. They are told the rule, and go on."""
+        spent: list[Tokens | None] = []
+        for _ in range(1 + TIMES_TO_GO_ON):
+            turn.begin_prompt()
+            response = await agent.prompt(*words)
+            reason = text(response, "stopReason")
+            stopped = (
+                turn.was_refused
+                if reason == "cancelled"
+                else reason == "end_turn" and turn.stopped_at_refusal
+            )
+            # A cancelled prompt's count leaves out the model call that was cut short.
+            is_cut = reason == "cancelled" and (agent.cancelling or not stopped)
+            spent.append(None if is_cut else agent.profile.tokens(Spending(response, turn.usage)))
+            if not stopped or agent.cancelling:
+                return "cancelled" if stopped else reason, total(spent)
+            words = [briefing.GO_ON]
+        return "stopped_at_refusal", total(spent)
+
+    async def _stop_agent(self) -> None:
         try:
             if self._agent:
                 await self._agent.close()
         finally:
-            self._agent, self._knows_the_rules = None, False
+            self._agent = None
             await self._running.aclose()
 
     def _caller(self, agent: Agent) -> Caller:
         name = re.sub(r"[^\w.@/+-]+", "-", agent.name).strip("-")[:100]
         return Caller(f"agent:{name or 'unnamed'}", chat=self.id)
 
-    async def _serve(self, agent: Agent) -> dict[str, Any]:
-        if not agent.takes_http:
-            return over_stdio(self._server, self._course, self._caller(agent))
+    def _policy(self, agent: Agent) -> Policy:
+        tools = {definition.name for definition in definitions(self._caller(agent))}
+        return Policy(
+            self._course.root,
+            self.id,
+            lambda call: agent.profile.is_ours(call, tools),
+            tool_name=agent.profile.tool_name,
+            scoped=self._section is not None,
+            empty_folder=agent.launch.working_folder,
+            may_search_root=agent.launch.is_sandboxed or not agent.profile.searches_journal,
+        )
 
+    async def _serve(self, agent: Agent) -> dict[str, Any]:
         def on_call(name: str, answer: dict[str, Any]) -> None:
             agent.note_activity()
+            if self._turn:
+                self._turn.note_progress()
             self._listener.operation(name, answer)
 
-        serving = self._server.serve_http(self._course, self._caller(agent), on_call)
-        return over_http(await self._running.enter_async_context(serving))
+        async def ask(question: str) -> bool:
+            if (turn := self._turn) is None or agent.cancelling:
+                return False
+            with agent.waiting_for_person():
+                return await self._listener.confirm(question) and self._turn is turn and not agent.cancelling
+
+        caller = replace(self._caller(agent), section=self._section)
+        service = Service(self._course, caller, on_call, self._confirm, ask)
+        serving = over_http if agent.takes_http else over_stdio
+        return await self._running.enter_async_context(serving(self._server, service))
 
     async def _answer(self, method: str, parameters: Any, is_notification: bool) -> Any:
         """Nothing here waits, so messages take effect in the order in which they came."""
@@ -143,7 +252,7 @@ class Chat:
             if turn is None or (self._agent and self._agent.cancelling):
                 return {"outcome": {"outcome": "cancelled"}}
             return permission_answer(parameters, allow=turn.permits(field(parameters, "toolCall")))
-        if turn:
+        if turn and method not in self._profile.housekeeping:
             turn.refuse(unoffered_request(method, parameters))
         refused = RequestError.method_not_found(method)
         raise RequestError(refused.code, "Refused: use the syllaba tools instead.", refused.data)

@@ -11,12 +11,16 @@ class Listener(Protocol):
         return
 
     def operation(self, name: str, answer: dict[str, Any]) -> None:
-        """One of Syllaba's tools has answered. Only calls over HTTP pass through the host."""
+        """One of Syllaba's tools has answered."""
         return
 
     def refusal(self, refusal: dict[str, Any]) -> None:
         """The host has refused a request; this is what was recorded."""
         return
+
+    async def confirm(self, question: str) -> bool:
+        """Put a call to one of the chat's `confirm` tools to the person. It is cancelled when it lapses."""
+        return False
 
 
 class Nobody(Listener):

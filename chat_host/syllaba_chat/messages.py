@@ -3,6 +3,7 @@
 They are read raw, because the SDK's models drop the usage and reject a whole request for one odd field.
 """
 
+from collections.abc import Mapping
 from typing import Any
 
 
@@ -27,3 +28,9 @@ def items(message: Any, *keys: str) -> list[Any]:
 def count(message: Any, *keys: str) -> int | None:
     value = field(message, *keys)
     return value if type(value) is int and 0 <= value < 2**48 else None
+
+
+def merged(earlier: Mapping[str, Any], later: Mapping[str, Any]) -> dict[str, Any]:
+    """The later values win, at every depth."""
+    both = {key for key in later if isinstance(earlier.get(key), dict) and isinstance(later[key], dict)}
+    return {**earlier, **later} | {key: merged(earlier[key], later[key]) for key in both}

@@ -1,5 +1,6 @@
 """An agent may use Syllaba's tools and read inside the course. Everything else is refused."""
 
+import os
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,17 +11,6 @@ from syllaba.chats.refusals import Action, course_path
 from syllaba.chats.transcript import FOLDER
 from syllaba_chat.messages import field, items, text
 from syllaba_chat.tool_calls import ToolCall, command_line
-
-RULES = """\
-You are writing an e-learning course with its author, through the tools of the MCP server "syllaba". \
-Begin with syllaba_overview; syllaba_schema describes each kind of element.
-You may read files inside the course's folder. Only the syllaba tools may change it, so that the author \
-can undo your whole turn. Your own file edits, shell commands, web requests and reads outside the course \
-will be refused. After a refusal, go on with the syllaba tool that does the job (syllaba_write_file writes \
-styles under theme/), or tell the author that none does.
-The author's request follows.
-
-"""
 
 _LEAVES_ITS_FOLDER = re.compile(
     r"(^|[{,])([/\\~]|[A-Za-z]:)|(^|[/\\{,])\.\.($|[/\\},])|\.syllaba", re.IGNORECASE
@@ -42,29 +32,42 @@ class Policy:
     root: Path
     chat: str
     is_ours: Callable[[ToolCall], bool]
+    scoped: bool = False
+    """It is limited to a section, so it may read no file."""
+    empty_folder: Path | None = None
+    """Its session's folder, where that is not the course. Its files are taken as meant for the course."""
+    may_search_root: bool = True
+    tool_name: Callable[[ToolCall], str | None] = lambda call: call.name
 
     def objection_to(self, call: ToolCall) -> Attempt | None:
         """`None` allows the call."""
         if self.is_ours(call):
             return None
-        tool, action = call.name or call.action, call.action
+        tool, action = self.tool_name(call) or call.action, call.action
+        paths = [self._as_meant(path) for path in call.paths]
         if call.command or action == "execute":
             return Attempt(tool, "execute", command=call.command)
         if action in ("fetch", "other"):
-            return Attempt(tool, action, next(iter(call.announced_paths), None))
-        if action not in ("read", "search"):
-            return Attempt(tool, action, next(iter(call.paths), None))
-        for path in call.paths:
-            if not self._may_read(path):
+            return Attempt(tool, action, paths[0] if call.announced_paths else None)
+        if action not in ("read", "search") or self.scoped:
+            return Attempt(tool, action, next(iter(paths), None))
+        for path in paths:
+            if not self._may_read(path, action):
                 return Attempt(tool, action, path)
         # A search by pattern starts in the course; any other call that names no file could reach anything.
-        if not (call.paths or call.searches_files) or not all(map(self._may_match, call.patterns)):
+        if not (paths or call.searches_files) or not all(map(self._may_match, call.patterns)):
             return Attempt(tool, action)
         return None
 
-    def _may_read(self, path: str) -> bool:
+    def _as_meant(self, path: str) -> str:
+        if self.empty_folder is None or "://" in path or "\0" in path or path.startswith("~"):
+            return path
+        inside = course_path(self.empty_folder, path)
+        return os.path.join(self.empty_folder, path) if inside is None else inside.as_posix()
+
+    def _may_read(self, path: str, action: Action) -> bool:
         inside = course_path(self.root, path)
-        if inside is None:
+        if inside is None or (action == "search" and not inside.parts and not self.may_search_root):
             return False
         # The journal holds other chats' requests, as their transcripts do. Some disks ignore letter case.
         private = inside.as_posix().lower().split("/")[0] == ".syllaba"

@@ -4,14 +4,13 @@ import asyncio
 import contextlib
 import json
 import os
-import shutil
 import signal
 import subprocess
 import sys
-from collections.abc import Mapping, Sequence
 from typing import Any
 
 from syllaba.limits import JSON_BYTES
+from syllaba_chat.launch import Launch
 
 # A message can hold a call's arguments several times over: as input, as a diff and in a title.
 _LONGEST_LINE = 4 * JSON_BYTES
@@ -55,17 +54,16 @@ class AgentProcess:
         self._cleared = asyncio.create_task(self._clear_up_after_exit())
 
     @classmethod
-    async def start(cls, command: Sequence[str], environment: Mapping[str, str]) -> "AgentProcess":
+    async def start(cls, launch: Launch) -> "AgentProcess":
         """In a group of its own, so that Ctrl-C reaches only the host, which then cancels the turn."""
         apart: dict[str, Any]
         if sys.platform == "win32":
             apart = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
         else:
             apart = {"start_new_session": True}
-        # `which` finds npm's .cmd launchers on Windows.
-        program = shutil.which(command[0]) or command[0]
+        apart |= {"env": launch.environment, "cwd": launch.working_folder}
         loop = asyncio.get_running_loop()
-        return cls(*await loop.subprocess_exec(_Pipes, program, *command[1:], env=environment, **apart))
+        return cls(*await loop.subprocess_exec(_Pipes, *launch.command, **apart))
 
     @property
     def exit_code(self) -> int | None:
@@ -101,8 +99,15 @@ class AgentProcess:
             await self.kill()
 
     async def kill(self) -> None:
-        if not self._pipes.exited.is_set():
-            self._kill_group()
+        try:
+            if sys.platform != "win32" and self.exit_code is None:
+                # The keeper then kills what has left the group too.
+                with contextlib.suppress(ProcessLookupError):
+                    os.kill(self._transport.get_pid(), signal.SIGTERM)
+                await _wait(self._pipes.exited, _SECONDS_TO_EXIT)
+        finally:
+            if not self._pipes.exited.is_set():
+                self._kill_group()
         await asyncio.shield(self._cleared)
 
     async def _clear_up_after_exit(self) -> None:

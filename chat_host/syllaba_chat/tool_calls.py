@@ -5,7 +5,7 @@ import shlex
 from typing import Any, cast, get_args
 
 from syllaba.chats.refusals import Action
-from syllaba_chat.messages import field, items, text
+from syllaba_chat.messages import field, items, merged, text
 
 _PATH_ARGUMENTS = (
     *("file_path", "filePath", "filepath", "notebook_path", "absolute_path", "path", "dir_path", "directory"),
@@ -19,13 +19,18 @@ class ToolCall:
 
     def __init__(self) -> None:
         self.fields: dict[str, Any] = {}
+        self.first_title: str | None = None
+        """The title with which it was announced, before its arguments were known."""
 
     def merge(self, update: Any) -> None:
+        if field(update, "sessionUpdate") == "tool_call":
+            self.first_title = text(update, "title")
         for key, value in update.items() if isinstance(update, dict) else ():
             earlier = self.fields.get(key)
             if key == "_meta" and isinstance(earlier, dict) and isinstance(value, dict):
-                self.fields[key] = _merged(earlier, value)
-            elif value not in (None, {}, []):
+                self.fields[key] = merged(earlier, value)
+            # OpenCode calls a read or an edit "other" when it asks to leave its own folder.
+            elif value not in (None, {}, []) and (key, value) != ("kind", "other"):
                 self.fields[key] = value
 
     @property
@@ -65,7 +70,8 @@ class ToolCall:
     def patterns(self) -> list[str]:
         """A search's patterns, which can name folders of their own."""
         arguments = field(self.fields, "rawInput")
-        keys = ("glob", "include") if self.name == "Grep" else ("glob", "include", "pattern")
+        is_grep = "grep" in (self.name or self.first_title or "").lower().split("_")[:1]
+        keys = ("glob", "include", "include_pattern", *(() if is_grep else ("pattern",)))
         return [pattern for key in keys if (pattern := text(arguments, key))]
 
     @property
@@ -82,8 +88,3 @@ def command_line(arguments: Any) -> str | None:
     line, rest = text(arguments, "command"), items(arguments, "args")
     words = [line, *rest] if line and rest else items(arguments, "command")
     return shlex.join(text(word) or "" for word in words) if words else line
-
-
-def _merged(earlier: dict[str, Any], later: dict[str, Any]) -> dict[str, Any]:
-    both = {key for key in later if isinstance(earlier.get(key), dict) and isinstance(later[key], dict)}
-    return earlier | later | {key: _merged(earlier[key], later[key]) for key in both}

@@ -3,71 +3,171 @@
 The host's loop has a thread of its own, so that the server answers while the person is typing.
 """
 
+import asyncio
 import signal
-import sys
-from collections.abc import Awaitable, Callable, Iterator
-from concurrent.futures import wait
-from contextlib import contextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from concurrent.futures import Future, InvalidStateError, wait
+from contextlib import AbstractAsyncContextManager, contextmanager, suppress
 from types import FrameType
 from typing import Any, TypeVar
 
 from anyio.from_thread import BlockingPortal, start_blocking_portal
+from mcp.server.stdio import stdio_server
 
 from syllaba import Course
 from syllaba_chat import Chat, Listener, Profile, ToolServer
-from syllaba_cli.mcp import serve_on_loopback
+from syllaba_chat.agent import Agent
+from syllaba_chat.servers import Endpoint, Service
+from syllaba_cli.mcp import course_server, serve_on_loopback
+from syllaba_cli.views.terminal import plain
+from syllaba_cli.views.turns import TurnView
 
 Result = TypeVar("Result")
 
-# -P keeps a course's own files from being imported, should the agent start the server in its folder.
-TOOL_SERVER = ToolServer(serve_on_loopback, (sys.executable, "-P", "-m", "syllaba_cli", "mcp"))
+
+def _serve_http(service: Service) -> AbstractAsyncContextManager[Endpoint]:
+    return serve_on_loopback(
+        service.course, service.caller, service.on_call, confirm=service.confirm, ask=service.ask
+    )
+
+
+async def _serve_lines(service: Service, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+    server = course_server(
+        service.course, service.caller, service.on_call, confirm=service.confirm, ask=service.ask
+    )
+    wire: Any = _Lines(reader, writer)
+    async with stdio_server(wire, wire) as (incoming, outgoing):
+        await server.run(incoming, outgoing, server.create_initialization_options())
+
+
+class _Lines:
+    """A socket, as the part of a text file that the SDK uses."""
+
+    def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        self._reader, self._writer = reader, writer
+
+    async def __aiter__(self) -> AsyncIterator[str]:
+        async for line in self._reader:
+            yield line.decode(errors="replace")
+
+    async def write(self, text: str) -> None:
+        self._writer.write(text.encode())
+
+    async def flush(self) -> None:
+        await self._writer.drain()
+
+
+TOOL_SERVER = ToolServer(_serve_http, _serve_lines)
 
 _SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
 class HostedChat:
-    def __init__(self, chat: Chat, portal: BlockingPortal) -> None:
-        self.id = chat.id
+    def __init__(
+        self, course: Course, profile: Profile, portal: BlockingPortal, view: TurnView | None, **options: Any
+    ) -> None:
+        self._chat = Chat(course, profile, TOOL_SERVER, listener=_Listening(view, self._put), **options)
+        self.id = self._chat.id
         self.interrupted_by: int | None = None
         """The signal that came during the latest call, if one did."""
-        self._chat, self._portal = chat, portal
+        self._portal, self._view = portal, view
+        self._signals: list[int] = []
+        self._questions: list[tuple[str, Future[bool]]] = []
 
-    def start(self) -> str:
-        """Start the agent, and give its name."""
+    @property
+    def remembers(self) -> str | None:
+        return self._chat.remembers
+
+    def start(self) -> Agent:
         try:
-            return self.wait_for(self._chat.start).name
+            return self._showing(self._chat.start)
         finally:
             if self.interrupted_by:
                 raise SystemExit(128 + self.interrupted_by)
 
     def send(self, request: str) -> dict[str, Any]:
-        return self.wait_for(lambda: self._chat.send(request))
+        return self._showing(lambda: self._chat.send(request))
 
-    def wait_for(self, work: Callable[[], Awaitable[Result]]) -> Result:
+    def close(self) -> None:
+        self._wait_for(self._chat.close)
+
+    def ask(self, question: str, is_over: Callable[[], bool] = lambda: False) -> bool | None:
+        """Only an explicit yes is one. `None` at Ctrl-C or a signal, or once `is_over`."""
+        from syllaba_cli.keyboard import yes_or_no
+
+        return yes_or_no(question, lambda: bool(self._signals) or is_over())
+
+    def _showing(self, work: Callable[[], Awaitable[Result]]) -> Result:
+        if self._view is None:
+            return self._wait_for(work)
+        self._view.begin()
+        try:
+            return self._wait_for(work)
+        finally:
+            self._view.end()
+
+    def _wait_for(self, work: Callable[[], Awaitable[Result]]) -> Result:
         """A signal cancels the turn rather than this wait, so that the turn always gets its end."""
-        signals: list[int] = []
         self.interrupted_by = None
-        with _handling_signals(lambda number, _frame: signals.append(number)):
+        with _handling_signals(lambda number, _frame: self._signals.append(number)):
             future = self._portal.start_task_soon(work)
             while not future.done():
                 wait([future], timeout=0.05)
-                if signals:
-                    self.interrupted_by = signals.pop(0)
+                if self._signals:
+                    self.interrupted_by = self._signals.pop(0)
                     self._portal.call(self._chat.cancel)
+                elif self._questions:
+                    self._confirm(*self._questions.pop(0), future)
         return future.result()
+
+    def _put(self, question: str) -> Future[bool]:
+        self._questions.append((question, answer := Future[bool]()))
+        return answer
+
+    def _confirm(self, question: str, answer: Future[bool], turn: Future[Any]) -> None:
+        """The keyboard belongs to the main thread, so the host's thread only queues its questions."""
+        given: bool | None = False
+        if self._view and not (answer.done() or turn.done()):
+            self._view.end()
+            self._view.line(plain(question))
+            given = self.ask("Run it?", lambda: answer.done() or turn.done())
+            self._view.begin()
+        if given is None and not (self._signals or answer.done() or turn.done()):
+            self._signals.append(signal.SIGINT)
+        with suppress(InvalidStateError):
+            answer.set_result(bool(given))
+
+
+class _Listening(Listener):
+    def __init__(self, view: TurnView | None, put: Callable[[str], Future[bool]]) -> None:
+        self._view, self._put = view, put
+
+    def text(self, words: str) -> None:
+        if self._view:
+            self._view.text(words)
+
+    def operation(self, name: str, answer: dict[str, Any]) -> None:
+        if self._view:
+            self._view.operation(name, answer)
+
+    def refusal(self, refusal: dict[str, Any]) -> None:
+        if self._view:
+            self._view.refusal(refusal)
+
+    async def confirm(self, question: str) -> bool:
+        return await asyncio.wrap_future(self._put(question))
 
 
 @contextmanager
 def hosted_chat(
-    course: Course, profile: Profile, listener: Listener | None, **options: Any
+    course: Course, profile: Profile, view: TurnView | None, **options: Any
 ) -> Iterator[HostedChat]:
-    chat = Chat(course, profile, TOOL_SERVER, listener=listener, **options)
     with start_blocking_portal() as portal, _handling_signals(_leave):
-        hosted = HostedChat(chat, portal)
+        hosted = HostedChat(course, profile, portal, view, **options)
         try:
             yield hosted
         finally:
-            hosted.wait_for(chat.close)
+            hosted.close()
 
 
 def _leave(number: int, _frame: FrameType | None) -> None:

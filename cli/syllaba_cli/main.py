@@ -23,6 +23,7 @@ COMMANDS = {
     "undo": "undo:undo",
     "redo": "undo:redo",
     "chat": "chat:chat",
+    "chats": "chats:chats",
     "demo": "demo:demo",
     "mark": "mark:mark",
     "end-turn": "mark:end_turn",
@@ -33,6 +34,7 @@ COMMANDS = {
     "backup": "maintenance:backup",
     "tools": "tools:tools",
     "mcp": "mcp:mcp",
+    "token": "token:token",
 }
 
 

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from syllaba_chat import AgentFailed, Chat, Listener, Profile
-from syllaba_chat.policy import RULES
+from syllaba_chat.briefing import before_request, rules
 from syllaba_cli.hosting import TOOL_SERVER
 from tests.chats.puppetry import PUPPET, is_gone, records, replies, script, update
 
@@ -65,7 +65,7 @@ def test_the_rules_come_once_before_the_first_request(course):
     prompts = [
         [block["text"] for block in replies(turn)[0]] for turn in turns(chat_with(course), steps, steps)
     ]
-    assert prompts == [[RULES, script(*steps)], [script(*steps)]]
+    assert prompts == [[*before_request([rules(course.root, None)]), script(*steps)], [script(*steps)]]
 
 
 def test_the_listener_hears_the_turn_in_order(course):
@@ -160,7 +160,7 @@ def test_a_crash_ends_the_turn_undoably_and_the_next_turn_restarts_the_agent(cou
     assert (ending(crashed), crashed["changes"], crashed["tokens"]) == (("failed", "agent-exited"), 1, None)
     assert "Out of string" in crashed["error"]["message"]
     assert is_gone(replies(crashed)[0])
-    assert replies(after)[0][0]["text"] == RULES
+    assert replies(after)[0][0]["text"].startswith(rules(course.root, None))
     course.human.undo()
     assert course.files() == before
 

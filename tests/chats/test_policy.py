@@ -3,7 +3,7 @@ import pytest
 from syllaba_chat import Profile, profile_named
 from syllaba_chat.policy import Attempt, Policy, permission_answer
 from syllaba_chat.tool_calls import ToolCall
-from syllaba_chat.usage import tokens_in_response
+from syllaba_chat.usage import Spending, tokens_in_response
 
 TOOLS = {"syllaba_update", "syllaba_write_file"}
 ANY_AGENT = Profile(command=("agent",))
@@ -141,4 +141,4 @@ def test_a_refusal_never_picks_an_option_that_allows():
 )
 def test_tokens_are_counted_once_or_are_unknown(usage, tokens):
     expected = tokens and {"input": tokens[0], "output": tokens[1]}
-    assert tokens_in_response({"usage": usage}) == expected
+    assert tokens_in_response(Spending({"usage": usage}, [])) == expected

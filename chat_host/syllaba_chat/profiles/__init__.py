@@ -1,40 +1,65 @@
 """The agents that Syllaba knows how to start and restrain. Adding one takes a file and a line here."""
 
-import os
-import shlex
 from dataclasses import replace
 
+from syllaba import settings
 from syllaba.errors import Rejected
 from syllaba_chat.profiles.claude import CLAUDE
+from syllaba_chat.profiles.codex import CODEX
+from syllaba_chat.profiles.command import split_command, starts
+from syllaba_chat.profiles.gemini import GEMINI
+from syllaba_chat.profiles.opencode import OPENCODE
+from syllaba_chat.profiles.own import own_profiles
 from syllaba_chat.profiles.profile import Profile
+from syllaba_chat.profiles.qwen import QWEN
 
-__all__ = ["PROFILES", "Profile", "profile_for_command", "profile_named", "recognised"]
+__all__ = [
+    "PROFILES",
+    "Profile",
+    "all_profiles",
+    "default_agent",
+    "profile_for_command",
+    "profile_named",
+    "recognised",
+]
 
-PROFILES = {"claude": CLAUDE}
+PROFILES = {"claude": CLAUDE, "codex": CODEX, "gemini": GEMINI, "opencode": OPENCODE, "qwen": QWEN}
+
+
+def all_profiles() -> dict[str, Profile]:
+    """With the user's own."""
+    return PROFILES | own_profiles(PROFILES, _profile_of)
+
+
+def default_agent() -> str:
+    name = settings.table("chat").get("agent", "claude")
+    if not isinstance(name, str) or name not in all_profiles():
+        raise settings.invalid(f"chat.agent must be one of {', '.join(all_profiles())}")
+    return name
 
 
 def profile_named(name: str) -> Profile:
-    if name not in PROFILES:
-        hint = f"Choose from: {', '.join(PROFILES)}. Start any other ACP agent with --agent-command."
+    if name not in (profiles := all_profiles()):
+        hint = f"Choose from: {', '.join(profiles)}. Start any other ACP agent with --agent-command."
         raise Rejected("unknown-agent", f"There is no agent called {name!r}.", hint)
-    return PROFILES[name]
+    return profiles[name]
 
 
 def profile_for_command(command: str) -> Profile:
-    """The command is split into words as a shell would split it, but no shell runs."""
-    hint = 'Give a program and its arguments, such as "my-agent --acp".'
-    try:
-        words = shlex.split(command.replace("\\", "\\\\") if os.name == "nt" else command)
-    except ValueError as error:
-        raise Rejected("bad-agent-command", f"The agent's command cannot be read: {error}.", hint) from None
-    if not words:
-        raise Rejected("bad-agent-command", "The agent's command is empty.", hint)
-    return Profile(command=(os.path.expanduser(words[0]), *words[1:]))
-
-
-def recognised(profile: Profile, introduced_as: str | None) -> Profile:
     """A known agent writes unasked without its profile, so it gets it even when started by a command."""
-    for known in PROFILES.values():
-        if profile.name is None and introduced_as and known.introduces_itself_as == introduced_as:
-            return replace(known, command=profile.command)
-    return profile
+    return replace(_profile_of(split_command(command)), is_typed=True)
+
+
+def _profile_of(words: tuple[str, ...]) -> Profile:
+    known = next((each for each in PROFILES.values() if starts(words, each)), None)
+    return replace(known, command=words) if known else Profile(command=words)
+
+
+def recognised(profile: Profile, introduced_as: str | None) -> Profile | None:
+    """The profile of a known agent that a script of the user's has started without it."""
+    for known in PROFILES.values() if introduced_as and not profile.introduces_itself_as else ():
+        if known.introduces_itself_as == introduced_as:
+            variables = {**profile.environment, **known.environment}
+            own = replace(known, command=profile.command, is_typed=profile.is_typed, environment=variables)
+            return replace(own, name=profile.name or known.name)
+    return None

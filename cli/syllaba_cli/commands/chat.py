@@ -1,42 +1,45 @@
-import re
-import signal
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from syllaba.caller import check_chat
+from syllaba.caller import Caller, check_chat
 from syllaba.errors import Rejected
 from syllaba_cli.invocation import (
-    Answer,
     BadUsage,
     JsonOption,
+    at_terminal,
+    caller,
     given,
     open_course,
+    person,
     print_json,
-    show_rejection,
 )
-from syllaba_cli.views.terminal import plain, say, styled
-from syllaba_cli.views.turns import TurnView, turn_line
+from syllaba_cli.mcp.options import Confirm, tool_names
+from syllaba_cli.views.terminal import one_line, plain, say, styled
+from syllaba_cli.views.turns import TurnView
 
 if TYPE_CHECKING:
+    from syllaba import Course
     from syllaba_chat import Profile
+    from syllaba_chat.agent import Agent
     from syllaba_cli.hosting import HostedChat
 
-_KEYS = "Ctrl-C cancels a turn, and /exit or Ctrl-D leaves."
+_REMEMBERS = {
+    "session": "The agent remembers this chat.",
+    "transcript": "The agent could not take up its session, so it gets the end of the transcript.",
+}
 
 
 def chat(
     agent: Annotated[
-        str | None, typer.Option(metavar="NAME", help="An agent with a profile. The default is claude.")
+        str | None, typer.Option(metavar="NAME", help="From `syllaba agents list`. The default is claude.")
     ] = None,
     agent_command: Annotated[
         str | None, typer.Option(metavar="COMMAND", help="Start any ACP agent with this command.")
     ] = None,
     chat: Annotated[
-        str | None, typer.Option(metavar="ID", help="Name the chat, or add to an earlier one's transcript.")
+        str | None, typer.Option(metavar="ID", help="Name the chat, or resume an earlier one.")
     ] = None,
     requests: Annotated[
         list[str] | None,
@@ -48,94 +51,83 @@ def chat(
             metavar="SECONDS", min=0.1, help="Stop an agent that is silent this long: 600 by default."
         ),
     ] = None,
+    section: Annotated[
+        str | None, typer.Option(metavar="ID", help="Let the agent see and change only this section.")
+    ] = None,
+    confirm: Confirm = None,
+    no_sandbox: Annotated[
+        bool, typer.Option("--no-sandbox", help="Do not run the agent under bwrap, even where that works.")
+    ] = False,
     as_json: JsonOption = False,
 ) -> None:
     """Work on the course with an AI agent. Each turn is one batch, which `syllaba undo` takes back."""
     if not all(request.strip() for request in requests or ()):
         raise BadUsage("bad-usage", "A request is empty.", "Say after -m what the agent should do.")
     profile = _profile(agent, agent_command, chat)
-    view = None if as_json else TurnView()
+    if confirm and not at_terminal():
+        message = "--confirm needs a person at a terminal, and there is none."
+        raise BadUsage("bad-usage", message, "Run it at a terminal without --json, or leave --confirm out.")
+    view = None if as_json else _view()
+    options = given(
+        id=chat, patience=timeout, section=section, confirm=tool_names(confirm), sandbox=not no_sandbox
+    )
     with open_course(watch=True) as course:
+        from syllaba_cli.conversation import COMMANDS, Conversation
         from syllaba_cli.hosting import hosted_chat
 
-        with hosted_chat(course, profile, view, **given(id=chat, patience=timeout)) as hosted:
-            name = hosted.start()
+        with hosted_chat(course, profile, view, **options) as hosted:
+            conversation = Conversation(course, hosted, view, _requester())
+            started = hosted.start()
             if view and not requests and sys.stdin.isatty():
-                say(f"Chat {hosted.id} with {styled(name, fg='cyan')}, in {plain(course.root)}. {_KEYS}")
-                _converse(hosted, view)
+                from syllaba_chat.memory import course_home
+                from syllaba_cli.keyboard import typed_lines
+
+                _greet(course, hosted, started, section)
+                conversation.converse(typed_lines(course_home(course.root) / "typed.txt", COMMANDS))
+                if conversation.turns and not conversation.signal:
+                    say(f"To go on later, add --chat {hosted.id} to the same command.")
             else:
-                _run_all(
-                    hosted,
-                    requests or _requests_in(typer.get_text_stream("stdin", "utf-8-sig", "replace")),
-                    view,
-                )
+                conversation.run_all(requests or typer.get_text_stream("stdin", "utf-8-sig", "replace"))
+    error = conversation.error
+    if as_json:
+        done = {"chat": hosted.id, "turns": conversation.turns, "commands": conversation.commands}
+        print_json({"ok": not error, **done, **given(error=error)})
+    raise typer.Exit(128 + conversation.signal if conversation.signal else 1 if error else 0)
+
+
+def _view() -> TurnView:
+    if not sys.stdout.isatty():
+        return TurnView()
+    from syllaba_cli.views.replies import LiveTurnView
+
+    return LiveTurnView()
+
+
+def _requester() -> Caller:
+    """Whoever makes a chat's requests is its person, even through a pipe, unless they are a known agent."""
+    named = caller(chat=None)
+    return Caller(person()) if named.author == "agent:shell" else named
+
+
+def _greet(course: "Course", hosted: "HostedChat", agent: "Agent", section: str | None) -> None:
+    scope = "" if section is None else f", section {one_line(section)}"
+    say(f"Chat {hosted.id} with {styled(agent.name, fg='cyan')}, in {plain(course.root)}{scope}.")
+    if agent.launch.is_sandboxed:
+        guard = f"The course's files are {'read-only for' if section is None else 'hidden from'} the agent."
+    else:
+        guard = "There is no sandbox, so Syllaba can refuse only what the agent asks for."
+    notes = (_REMEMBERS.get(hosted.remembers or ""), guard, "/help lists the commands.")
+    say(styled(" ".join(filter(None, notes)), dim=True))
 
 
 def _profile(agent: str | None, command: str | None, chat: str | None) -> "Profile":
-    from syllaba_chat import profile_for_command, profile_named
+    from syllaba_chat.profiles import default_agent, profile_for_command, profile_named
 
     if agent is not None and command is not None:
         raise BadUsage("bad-usage", "Both --agent and --agent-command are given.", "Give one of them.")
     try:
         if chat is not None:
             check_chat(chat)
-        return profile_named(agent or "claude") if command is None else profile_for_command(command)
+        return profile_named(agent or default_agent()) if command is None else profile_for_command(command)
     except Rejected as rejection:
         raise BadUsage(rejection.code, rejection.message, rejection.hint) from None
-
-
-def _run_all(hosted: "HostedChat", requests: Iterable[str], view: TurnView | None) -> None:
-    """Later requests build on earlier ones, so a failure ends the run."""
-    turns: list[Answer] = []
-    for request in requests:
-        turns.append(turn := _take_turn(hosted, request, view))
-        if hosted.interrupted_by or not turn["ok"]:
-            break
-    failure = {"error": turns[-1]["error"]} if turns and not turns[-1]["ok"] else {}
-    if view is None:
-        print_json({"ok": not failure, "chat": hosted.id, "turns": turns, **failure})
-    raise typer.Exit(128 + hosted.interrupted_by if hosted.interrupted_by else 1 if failure else 0)
-
-
-def _converse(hosted: "HostedChat", view: TurnView) -> None:
-    for request in _requests_in(_typed_lines()):
-        try:
-            _take_turn(hosted, request, view)
-        except Rejected as rejection:
-            show_rejection(rejection)
-        if hosted.interrupted_by and hosted.interrupted_by != signal.SIGINT:
-            raise typer.Exit(128 + hosted.interrupted_by)
-
-
-def _take_turn(hosted: "HostedChat", request: str, view: TurnView | None) -> Answer:
-    turn = hosted.send(request)
-    if view:
-        view.line(turn_line(turn))
-        if not turn["ok"]:
-            show_rejection(Rejected(**turn["error"]))
-    return turn
-
-
-def _requests_in(lines: Iterable[str]) -> Iterator[str]:
-    for line in lines:
-        request = line.strip()
-        if request in ("/exit", "/quit"):
-            return
-        if re.fullmatch(r"/[\w-]+", request):
-            typer.echo(f"Not sent: there is no command {request}. {_KEYS}", err=True)
-        elif request:
-            yield request
-
-
-def _typed_lines() -> Iterator[str]:
-    with suppress(ImportError):
-        import readline  # noqa: F401  Importing it gives input() line editing. Windows has its own.
-    while True:
-        say()
-        try:
-            yield input("> ")
-        except KeyboardInterrupt:
-            say("\n/exit or Ctrl-D leaves.")
-        except EOFError:
-            say()
-            return

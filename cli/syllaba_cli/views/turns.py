@@ -7,37 +7,85 @@ import typer
 
 from syllaba_cli.views.terminal import count, has_colour, one_line, plain, styled
 
+Answer = dict[str, Any]
 
-def turn_line(turn: dict[str, Any]) -> str:
-    parts = [count(turn["changes"], "change")]
+_PLACES = 8
+
+
+def turn_line(turn: Answer, undo: str | None = None) -> str:
+    """`undo` is the command that takes it back, where that is not `syllaba undo`."""
+    line = ending_line(turn)
+    if turn["changes"]:
+        line += f" To take it back: {undo or 'syllaba undo ' + turn['batches'][-1]}"
+    return line
+
+
+def ending_line(turn: Answer) -> str:
+    parts = [] if turn["changes"] is None else [count(turn["changes"], "change")]
     if turn["refusals"]:
         parts.append(count(len(turn["refusals"]), "refusal"))
     tokens = turn["tokens"]
     parts.append(f"{tokens['input']:,} tokens in, {tokens['output']:,} out" if tokens else "tokens unknown")
-    undo = f" To take it back: syllaba undo {turn['batches'][-1]}" if turn["changes"] else ""
-    return f"{styled(turn['batch'], fg='yellow')} {turn['outcome']}: {', '.join(parts)}.{undo}"
+    reason = f" ({one_line(turn['reason'])})" if turn["reason"] else ""
+    return f"{styled(turn['batch'], fg='yellow')} {one_line(turn['outcome'])}{reason}: {', '.join(parts)}."
+
+
+def refusal_line(refusal: Answer) -> str:
+    what = one_line(" ".join(filter(None, (refusal["tool"], refusal["target"]))), 200)
+    return styled(f"  refused: {what}{' (outside the course)' * refusal['outside']}", fg="red")
+
+
+def change_lines(differences: list[Answer]) -> list[str]:
+    """A line for each screen or file."""
+    places: dict[str, dict[str, dict[str, None]]] = {}
+    for each in differences:
+        place = f"screen {each['screen']}" if each.get("screen") else each["file"]
+        named = places.setdefault(place, {}).setdefault(each["what"], {})
+        if each["element"] and each["element"] != each.get("screen"):
+            named[each["element"]] = None
+    lines = [
+        f"  {styled(one_line(place), bold=True)}: "
+        + one_line("; ".join(f"{what} {', '.join(names)}".strip() for what, names in changes.items()))
+        for place, changes in list(places.items())[:_PLACES]
+    ]
+    return lines + [f"  … and {len(places) - _PLACES:,} more"] * (len(places) > _PLACES)
+
+
+def direct_edits_line(edits: list[Answer]) -> str:
+    files = list(dict.fromkeys(path for edit in edits for path in edit["files"]))
+    listed = one_line(", ".join(files[:_PLACES]) + " …" * (len(files) > _PLACES), 400)
+    words = f"Files changed directly while this turn ran, and Syllaba cannot tell by whom: {listed}."
+    return styled(words, fg="magenta")
 
 
 class TurnView:
-    """Streams the reply, and gives each operation and refusal a line of its own."""
+    """Streams the reply as it comes, and gives each operation and refusal a line of its own."""
 
     def __init__(self) -> None:
         self._in_a_line = False
 
+    def begin(self) -> None:
+        """A wait for the agent begins."""
+
+    def end(self) -> None:
+        """The wait is over, or the person is to be asked something."""
+        if self._in_a_line:
+            self._print("\n")
+
     def text(self, words: str) -> None:
         self._print(plain(words))
 
-    def operation(self, name: str, answer: dict[str, Any]) -> None:
-        if answer["ok"]:
-            self.line(styled(f"  {one_line(name)}", fg="green" if answer.get("change") else None, dim=True))
-        else:
-            self.line(
-                styled(f"  {one_line(name)} rejected: {one_line(answer['error']['message'])}", fg="yellow")
-            )
+    def operation(self, name: str, answer: Answer) -> None:
+        if not answer["ok"]:
+            why = one_line(answer["error"]["message"])
+            return self.line(styled(f"  {one_line(name)} rejected: {why}", fg="yellow"))
+        found = answer.get("diagnostics") if answer.get("change") else None
+        notes = f" ({count(len(found), 'diagnostic')})" if found else ""
+        style = {"fg": "green"} if answer.get("change") else {"dim": True}
+        return self.line(styled(f"  {one_line(name)}{notes}", **style))
 
-    def refusal(self, refusal: dict[str, Any]) -> None:
-        what = " ".join(filter(None, (refusal["tool"], refusal["target"])))
-        self.line(styled(f"  refused: {what}{' (outside the course)' * refusal['outside']}", fg="red"))
+    def refusal(self, refusal: Answer) -> None:
+        self.line(refusal_line(refusal))
 
     def line(self, line: str) -> None:
         self._print("\n" * self._in_a_line + line + "\n")

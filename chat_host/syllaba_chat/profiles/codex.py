@@ -1,0 +1,18 @@
+"""Codex, through its ACP adapter."""
+
+from syllaba_chat.profiles.profile import from_npm
+
+# These never ask, even in the read-only mode, so they are taken away.
+_UNASKED = dict.fromkeys(("shell_tool", "view_image", "multi_agent"), False)
+_SETTINGS = {"features": _UNASKED, "web_search": "disabled", "approvals_reviewer": "user"}
+
+CODEX = from_npm(
+    "codex",
+    "@agentclientprotocol/codex-acp",
+    "codex-acp",
+    introduces_itself_as="@agentclientprotocol/codex-acp",
+    log_in="Run `codex login`, then try again. `npm install -g @openai/codex` installs that command.",
+    environment={"INITIAL_AGENT_MODE": "read-only"},
+    json_environment={"CODEX_CONFIG": _SETTINGS},
+    mode="read-only",
+)
