@@ -18,6 +18,7 @@ from syllaba.operations import catalogue
 from syllaba.operations.call import Progress
 from syllaba.operations.executor import Admit, Executor
 from syllaba.operations.results import rejected
+from syllaba.teaching import agents_md
 
 if TYPE_CHECKING:
     from syllaba.chats.refusals import Action
@@ -33,6 +34,7 @@ class Course:
     def __init__(self, root: Path, *, watch: bool = False) -> None:
         self.root = root
         self._executor = Executor(root, watch=watch)
+        self._is_first_use = True
 
     @classmethod
     def open(cls, folder: Folder, *, watch: bool = False) -> Self:
@@ -68,6 +70,9 @@ class Course:
                     "course-exists", f"{folder} is a course already.", "Choose another folder."
                 ) from None
             disk.sync(str(root / paths.COURSE_FILE))
+        # The course exists by now, and is whole without this file.
+        with suppress(Rejected):
+            agents_md.install_agents_md(root)
         course = cls(root)
         course.notice_edits()
         return course
@@ -103,7 +108,13 @@ class Course:
         `library` is what the operations that list and create courses work on: by default, this course alone.
         """
         around = self._alone if library is None else lambda: library
-        return self._executor.run(name, arguments, caller, progress, whole=whole, library=around, admit=admit)
+        answer = self._executor.run(
+            name, arguments, caller, progress, whole=whole, library=around, admit=admit
+        )
+        if self._is_first_use and not caller.read_only:
+            self._is_first_use = False
+            agents_md.refresh_agents_md(self.root)
+        return answer
 
     def _alone(self) -> "Library":
         from syllaba.library import Library

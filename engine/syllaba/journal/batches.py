@@ -18,6 +18,8 @@ State = Literal["kept", "partly", "undone"]
 
 MARK_IDLE = 30 * 60
 WORK_IDLE = 5 * 60
+SESSION_IDLE = 24 * 60 * 60
+"""A hook ends its turn, which may first wait long for a person's permission."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +53,7 @@ class Batch:
     open: bool
     state: State | None
     notes: str | None
+    session: str | None
 
     @property
     def id(self) -> str:
@@ -58,6 +61,8 @@ class Batch:
 
 
 _COLUMNS = ", ".join(field.name for field in fields(Batch))
+_FOLLOWED = "chat IS NULL AND session IS NULL AND (author = ? OR connection IS NULL)"
+"""The batches that an agent's own mark closes."""
 
 
 def batch_id(number: int) -> str:
@@ -91,17 +96,37 @@ class Batches:
         """Open a turn, closing the one that it follows."""
         # Only an agent that marks over its own connection is sure to be the one that will write.
         claimed = caller.connection if caller.is_agent else None
+        if claimed and not caller.chat and (marked := self._session_turn(caller.author, claimed)):
+            return marked
         with self._store.transaction():
             if caller.chat:
                 self._close("chat = ?", caller.chat)
             elif claimed:
-                self._close("chat IS NULL AND (author = ? OR connection IS NULL)", caller.author)
+                self._close(_FOLLOWED, caller.author)
             else:
                 self._close("chat IS NULL")
             origin = Origin(caller.author, "mark", caller.chat, claimed, request=request)
             number = self._insert("turn", origin, open=True)
             self._store.run("UPDATE batches SET turn = number WHERE number = ?", number)
         return self.get(number)
+
+    def mark_for_session(self, request: str, author: str, session: str) -> Batch:
+        """Open a turn for a coding agent's hook. Its other sessions keep theirs."""
+        self._close(_FOLLOWED, author)
+        origin = Origin(author, "mark", connection=session, request=request)
+        number = self._insert("turn", origin, open=True, session=session)
+        self._store.run("UPDATE batches SET turn = number WHERE number = ?", number)
+        return self.get(number)
+
+    def end_session_turn(self, session: str) -> None:
+        self._close("session = ?", session)
+
+    def _session_turn(self, author: str, connection: str | None) -> Batch | None:
+        """The turn of the session that the connection names, or else the author's only one."""
+        turns = self.where("open AND session IS NOT NULL")
+        named = [each for each in turns if each.session in (connection or "").split("/")]
+        own = [each for each in turns if each.author == author and each.last_at > time.time() - MARK_IDLE]
+        return named[0] if named else own[0] if len(own) == 1 else None
 
     def open_turn(self, chat: str) -> Batch | None:
         return next(iter(self.where("open AND kind = 'turn' AND chat = ?", chat)), None)
@@ -115,12 +140,20 @@ class Batches:
     def _close(self, condition: str, *values: Any) -> None:
         self._store.run(f"UPDATE batches SET open = 0 WHERE open AND {condition}", *values)
 
-    def _insert(self, kind: Kind, origin: Origin, *, open: bool = False, turn: int | None = None) -> int:
+    def _insert(
+        self,
+        kind: Kind,
+        origin: Origin,
+        *,
+        open: bool = False,
+        turn: int | None = None,
+        session: str | None = None,
+    ) -> int:
         at = origin.at or time.time()
-        columns = "kind, author, request, chat, connection, turn, at, last_at, after_change, open"
+        columns = "kind, author, request, chat, connection, turn, at, last_at, after_change, open, session"
         values = (kind, origin.author, origin.request, origin.chat, origin.connection, turn, at, at)
-        sql = f"INSERT INTO batches ({columns}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
-        return self._store.run(sql, *values, self.head(), open).lastrowid or 0
+        sql = f"INSERT INTO batches ({columns}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+        return self._store.run(sql, *values, self.head(), open, session).lastrowid or 0
 
     def join(self, origin: Origin) -> int:
         """The batch that a change from `origin` belongs to, with the change counted."""
@@ -139,16 +172,22 @@ class Batches:
     def _for_agent(self, origin: Origin) -> int:
         now = time.time()
         self._close("kind = 'work' AND last_at < ?", now - WORK_IDLE)
-        self._close("chat IS NULL AND last_at < ?", now - MARK_IDLE)
+        idle = (now - MARK_IDLE, now - SESSION_IDLE)
+        self._close("chat IS NULL AND last_at < ? AND (session IS NULL OR last_at < ?)", *idle)
         candidates = self.where("open AND chat IS ?", origin.chat)
+        if any(batch.session for batch in candidates):
+            hooked = self._session_turn(origin.author, origin.connection)
+            candidates = [hooked] if hooked else [batch for batch in candidates if not batch.session]
         for batch in candidates:
             unclaimed = batch.connection is None and not batch.changes
-            if batch.kind == "turn" and (origin.chat or unclaimed or batch.author == origin.author):
+            if batch.kind == "turn" and (
+                origin.chat or batch.session or unclaimed or batch.author == origin.author
+            ):
                 if not self._store.value("SELECT 1 FROM settlements WHERE batch = ?", batch.number):
                     return batch.number
                 self._close("number = ?", batch.number)
                 going_on = Origin(origin.author, origin.operation, origin.chat, request=batch.request)
-                return self._insert("turn", going_on, open=True, turn=batch.turn)
+                return self._insert("turn", going_on, open=True, turn=batch.turn, session=batch.session)
         for batch in candidates:
             if batch.kind == "work" and (batch.author, batch.connection) == (
                 origin.author,

@@ -13,6 +13,7 @@ from syllaba.course.document import Document
 from syllaba.course.identity import assign_keys
 from syllaba.course.jsontext import Unreadable
 from syllaba.journal import grouping, versions
+from syllaba.journal.announcements import Announcements
 from syllaba.journal.batches import Origin
 from syllaba.journal.blobs import TOO_LARGE
 from syllaba.journal.git import Git
@@ -105,13 +106,17 @@ class DirectEdits:
                 clues[path].add(version.hash)
                 clues[gone[version.hash]].add(version.hash)
         groups = grouping.groups(clues)
+        announcements, sighted = Announcements(self._store, self._index), {s.path: s for s in sightings}
         for at, group in sorted((max(times.get(path, 0) for path in group), group) for group in groups):
             revision = Revision(self._index, {path: reading.after[path] for path in group}, reading.new)
             if revision.files:
                 command = next((commands[path] for path in group if path in commands), None)
-                notes = None if command else self._annotate(revision)
+                agent = (
+                    None if command else announcements.claim([sighted[p] for p in group if p in sighted], at)
+                )
+                notes = None if command or agent else self._annotate(revision)
                 receipt = self._ledger.enter(
-                    revision, Origin(EXTERNAL, "direct edit", request=command, at=at)
+                    revision, agent or Origin(EXTERNAL, "direct edit", request=command, at=at)
                 )
                 if notes:
                     self._ledger.batches.annotate(receipt.batch, notes)

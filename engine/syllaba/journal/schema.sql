@@ -14,7 +14,8 @@ CREATE TABLE batches (
     changes INTEGER NOT NULL DEFAULT 0,
     open INTEGER NOT NULL DEFAULT 0,
     state TEXT,                           -- how far it is undone
-    notes TEXT
+    notes TEXT,
+    session TEXT                          -- of the coding agent whose hook opened it
 );
 CREATE INDEX open_batches ON batches (number) WHERE open;
 CREATE INDEX undos_to_redo ON batches (number) WHERE kind = 'undo';
@@ -68,6 +69,15 @@ CREATE TABLE refusals (
     detour TEXT
 );
 CREATE INDEX refusals_by_turn ON refusals (turn);
+-- File edits that an agent's hook has named, and that have not been seen yet.
+CREATE TABLE announcements (
+    id INTEGER PRIMARY KEY,
+    path TEXT NOT NULL,
+    edit BLOB NOT NULL,
+    author TEXT NOT NULL,
+    session TEXT NOT NULL,
+    at REAL NOT NULL
+);
 -- The change that is being written to the files, if there is one.
 CREATE TABLE pending (plan BLOB NOT NULL);
 

@@ -32,9 +32,12 @@ _MODULES = (
     "restore",
     "import_files",
     "courses",
+    "docs",
+    "status",
     "turns",
     "chat_summary",
     "maintenance",
+    "hook",
 )
 
 

@@ -110,12 +110,16 @@ def install_agents_md(root: Path) -> Outcome:
     return _save(root, file, text, _with_block(text))
 
 
-def refresh_agents_md(root: Path) -> bool:
+def refresh_agents_md(root: Path) -> None:
     """Bring the block up to date if there is one. A file that cannot be changed stops no other work."""
     with suppress(Rejected):
-        if text := read_text(file := _file(root)):
-            return _save(root, file, text, _refreshed(text)) != "unchanged"
-    return False
+        if (text := read_text(file := _file(root))) and (fresh := _refreshed(text)) != text:
+            _save(root, file, text, fresh)
+            import logging
+
+            # Unless a program has set logging up, this goes to stderr.
+            note = "Refreshed Syllaba's block in %s of %r. The earlier file is %s."
+            logging.getLogger("syllaba").warning(note, FILE, root.name, PREVIOUS)
 
 
 def _save(root: Path, file: Path, old: str | None, new: str) -> Outcome:

@@ -91,7 +91,7 @@ AGENT_GUIDE: dict[str, Any] = {
         },
     ],
     "habits": [
-        "Follow the author's rules in the course's AGENTS.md. They come before the skills' advice.",
+        "The author's rules come before the skills' advice. They are the page AGENTS.md of syllaba_docs.",
         "Read the diagnostics of every write, and fix what you caused. A rejected call changed nothing, "
         "and its hint says what to do.",
         "Check before delivery: run syllaba_validate, and say what you could not check.",

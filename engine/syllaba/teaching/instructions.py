@@ -31,7 +31,9 @@ def instructions(courses: Sequence[str], caller: Caller, offered: Collection[str
     if caller.section is not None:
         sentences.append(f"You can reach only the section {caller.section!r}.")
     sentences += [sentence for tool, sentence in _ADVICE.items() if tool in offered]
-    if courses:
+    if courses and "syllaba_docs" in offered:
+        sentences.append('Follow the author\'s own rules: syllaba_docs with {"page": "AGENTS.md"}.')
+    elif courses:
         name = courses[0] if len(courses) == 1 else "<name>"
         sentences.append(f"The author's own rules are in syllaba://course/{name}/AGENTS.md.")
     return " ".join(sentences)

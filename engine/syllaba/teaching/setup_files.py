@@ -37,18 +37,18 @@ def read_text(file: Path) -> str | None:
     return None if content is None else content.decode(errors="surrogateescape")
 
 
-def write_text(file: Path, text: str) -> Outcome:
-    return write_bytes(file, text.encode(errors="surrogateescape"))
+def write_text(file: Path, text: str, *, private: bool = False) -> Outcome:
+    return write_bytes(file, text.encode(errors="surrogateescape"), private=private)
 
 
-def write_bytes(file: Path, content: bytes) -> Outcome:
-    """A link stays a link, and a file keeps its permissions."""
+def write_bytes(file: Path, content: bytes, *, private: bool = False) -> Outcome:
+    """A link stays a link, and a file keeps its permissions. A new `private` file is its owner's alone."""
     file = Path(os.path.realpath(file))
     if (old := read_bytes(file)) == content:
         return "unchanged"
     staged = file.with_name(f".{file.name}.{os.urandom(4).hex()}.tmp")
     try:
-        mode = 0o666 if old is None else stat.S_IMODE(file.stat().st_mode)
+        mode = (0o600 if private else 0o666) if old is None else stat.S_IMODE(file.stat().st_mode)
         if not mode & 0o222:
             raise Rejected("read-only-file", f"{file.name} is read-only.", "Make it writable and try again.")
         file.parent.mkdir(parents=True, exist_ok=True)
