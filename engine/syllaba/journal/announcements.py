@@ -51,7 +51,7 @@ class Announcements:
         return None
 
     def _fulfilled(self, sighting: Sighting, session: str) -> list[int]:
-        """The announcements that explain the file: one or, from subagents at work together, a few in a row."""
+        """The announcements that explain the file: one, or a few in a row from subagents side by side."""
         sql = "SELECT id, edit FROM announcements WHERE path = ? AND session = ? ORDER BY id"
         rows = self._store.rows(sql, sighting.path, session)
         if not rows or sighting.content is None:

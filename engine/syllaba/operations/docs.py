@@ -6,7 +6,7 @@ from pydantic import Field
 
 from syllaba.errors import Rejected
 from syllaba.operations.call import Surroundings
-from syllaba.operations.declare import Answer, Arguments, Paged, general
+from syllaba.operations.declare import Answer, Arguments, general
 
 _PIECE = 20_000
 
@@ -24,13 +24,14 @@ def agent_guide(surroundings: Surroundings, request: Guide) -> Answer:
     return deepcopy(AGENT_GUIDE)
 
 
-class Docs(Paged):
+class Docs(Arguments):
     query: str | None = Field(None, max_length=500, description="Words to search for, in English.")
     page: str | None = Field(
         None,
         max_length=200,
         description="Such as syllaba-questions or syllaba-questions/flaws. AGENTS.md has the author's rules.",
     )
+    offset: int = Field(0, ge=0, le=10**9, description="The next_offset of the previous answer.")
 
 
 @general("syllaba_docs", uses_course=True)
