@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 from functools import cached_property
-from typing import Protocol
+from typing import Any, Protocol
 
 from syllaba.course import ids, kinds, paths
 from syllaba.course.diagnostics import Diagnostic
@@ -203,6 +203,16 @@ class CourseView:
         if self.scope is None or element is self.scope:
             return True
         return element.root.kind is kinds.SCREEN and self.scope in self.sections_listing(element.root.id)
+
+    def shown(self, element: Element) -> dict[str, Any]:
+        """The JSON of what `get` gave. Of the course itself, a section gets only the title and language."""
+        if self.shows(element):
+            return element.to_json()
+        assert self.scope
+        told = {
+            name: value for name, value in element.data.items() if name in ("format", "title", "language")
+        }
+        return told | {"sections": [self.scope.to_json()]}
 
     def shows_file(self, path: str) -> bool:
         if self.scope is None:

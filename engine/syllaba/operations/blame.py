@@ -7,7 +7,6 @@ from syllaba.course.document import Element
 from syllaba.operations.call import Reading
 from syllaba.operations.declare import Answer, Paged, reads
 from syllaba.operations.differences import locate
-from syllaba.operations.history import sees
 from syllaba.operations.moments import stamp
 from syllaba.operations.results import excerpt
 
@@ -43,6 +42,6 @@ def _lines(reading: Reading, element: Element) -> Iterator[Answer]:
         for change in edits or arrival:
             batch = reading.batches.get(change.batch)
             line |= {"author": change.author, "batch": batch.id, "kind": batch.kind, "at": stamp(change.at)}
-            if sees(reading.caller, batch):
+            if reading.was_asked(batch):
                 line |= {"request": batch.request, "chat": batch.chat}
         yield line

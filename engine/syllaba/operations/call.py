@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from syllaba.caller import Caller
 from syllaba.course.draft import Draft
 from syllaba.course.view import CourseView
-from syllaba.journal.batches import Batches, Kind, Origin
+from syllaba.journal.batches import Batch, Batches, Kind, Origin, batch_id
 from syllaba.journal.claims import Claim
 from syllaba.journal.journal import Journal
 from syllaba.journal.past import Past
@@ -18,6 +18,7 @@ from syllaba.journal.settlements import Settlement
 from syllaba.operations import review
 from syllaba.operations.declare import Answer, Operation
 from syllaba.operations.seen import Seen
+from syllaba.operations.sight import Sight
 
 if TYPE_CHECKING:
     from syllaba.library import Library
@@ -50,6 +51,7 @@ class Call:
         answer = edit(draft) or {}
         revision = Revision.of(self.journal.index, draft.edits)
         review.check_scope(revision, self.caller.section)
+        review.check_files_used(revision, self.caller.section)
         review.check_draft(draft, revision)
         if self.caller.connection:
             self.seen.check(self.connection, revision, self.journal.past)
@@ -89,6 +91,24 @@ class Reading:
     @cached_property
     def course(self) -> CourseView:
         return CourseView(self._call.journal.index, self.caller.section)
+
+    @cached_property
+    def sight(self) -> Sight | None:
+        """`None` for a caller who sees the whole course."""
+        return (
+            None
+            if self.caller.section is None
+            else Sight(self.course, self.past, self.caller, self.was_asked)
+        )
+
+    def was_asked(self, batch: Batch) -> bool:
+        """Whether the caller may know the batch's request. Within a section, only one that it was given."""
+        caller = self.caller
+        if caller.section is None:
+            return True
+        # The same agent may have made a mark while it had the whole course.
+        marked = (self._call.connection, caller.section, batch_id(batch.turn or 0)) in self._call.seen.marks
+        return (batch.author, batch.chat) == (caller.author, caller.chat) and bool(batch.chat or marked)
 
     def rows(self, query: str, *values: Any) -> list[Any]:
         """The rows of a SELECT on the store."""

@@ -10,6 +10,7 @@ from syllaba.course.draft import Draft
 from syllaba.course.faults import did_you_mean
 from syllaba.errors import Rejected
 from syllaba.operations.declare import Answer, Arguments, writes
+from syllaba.operations.review import out_of_scope
 from syllaba.operations.seen import stale
 
 
@@ -49,6 +50,9 @@ def update(draft: Draft, request: Update) -> None:
     """Edit an element: set some fields and leave the others. With expect, the call is rejected if someone
     has changed those fields meanwhile."""
     element = draft.get(request.id)
+    if draft.scope and not draft.shows(element):
+        # Whether a value is as expected, or is changed at all, would tell what it is.
+        raise out_of_scope(draft.scope.id)
     _check_expected(element, request.expect or {})
     draft.update(element, request.set)
 

@@ -1,16 +1,18 @@
 """The batches, newest first."""
 
+from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 import orjson
 from pydantic import Field
 
-from syllaba.caller import Caller
 from syllaba.course import ids, kinds, paths
 from syllaba.errors import Rejected
 from syllaba.journal.batches import Batch, batch_id
 from syllaba.operations.call import Reading
 from syllaba.operations.declare import Answer, Paged, reads
+from syllaba.operations.differences import locate
 from syllaba.operations.moments import moment, stamp
 
 _FILES_SHOWN = 5
@@ -31,9 +33,19 @@ def history(reading: Reading, request: History) -> Answer:
     conditions = _conditions(reading, request)
     where = " AND ".join(condition for condition, _ in conditions) or "1"
     values = [value for _, own in conditions for value in own]
-    batches = reading.batches.where(where, *values, limit=request.limit + 1, offset=request.offset)
+    if sight := reading.sight:
+        visible = (each for each in reading.batches.where(where, *values) if sight.of(each).is_visible)
+        batches = list(islice(request.page(visible), request.limit + 1))
+        if not (batches or request.element is None or _is_shown_file(reading, request.element)):
+            reading.course.get(request.element)
+    else:
+        batches = reading.batches.where(where, *values, limit=request.limit + 1, offset=request.offset)
     more = {"next_offset": request.offset + request.limit} if len(batches) > request.limit else {}
     return {"batches": (describe(reading, batch) for batch in batches[: request.limit])} | more
+
+
+def _is_shown_file(reading: Reading, name: str) -> bool:
+    return bool(reading.course.file_hash(name)) and reading.course.shows_file(name)
 
 
 def _conditions(reading: Reading, request: History) -> list[tuple[str, tuple[Any, ...]]]:
@@ -49,7 +61,9 @@ def _conditions(reading: Reading, request: History) -> list[tuple[str, tuple[Any
     if request.element not in (None, ids.COURSE):
         found.append(_touching(reading, str(request.element)))
     if reading.caller.section is not None:
-        found.append(("author = ? AND chat IS ?", (reading.caller.author, reading.caller.chat)))
+        # Only these can be visible, and judging a batch costs more than finding it.
+        touching, values = _touching(reading, reading.caller.section)
+        found.append((f"author = ? OR {touching}", (reading.caller.author, *values)))
     return [(f"({condition})", values) for condition, values in found]
 
 
@@ -72,8 +86,18 @@ def _touching(reading: Reading, name: str) -> tuple[str, tuple[Any, ...]]:
 
 
 def describe(reading: Reading, batch: Batch) -> Answer:
-    sql = "SELECT DISTINCT path FROM changes JOIN versions ON change = id WHERE batch = ? LIMIT ?"
-    files = [path for (path,) in reading.rows(sql, batch.number, _FILES_SHOWN + 1)]
+    if (sight := reading.sight) is None:
+        sql = "SELECT DISTINCT path FROM changes JOIN versions ON change = id WHERE batch = ? LIMIT ?"
+        return _entry(reading, batch, [path for (path,) in reading.rows(sql, batch.number, _FILES_SHOWN + 1)])
+    glimpse = sight.of(batch)
+    files = dict.fromkeys(locate(step.part, step.element)["file"] for step in glimpse.steps)
+    entry = _entry(reading, replace(batch, notes=None, changes=sight.changes_inside(batch)), list(files))
+    if not (glimpse.kept_inside and reading.was_asked(batch)):
+        entry |= {"request": None, "chat": None} | ({"refusals": []} if "refusals" in entry else {})
+    return entry
+
+
+def _entry(reading: Reading, batch: Batch, files: list[str]) -> Answer:
     entry: Answer = {
         "id": batch.id,
         "kind": batch.kind,
@@ -93,21 +117,20 @@ def describe(reading: Reading, batch: Batch) -> Answer:
             batch_id(n) for (n,) in reading.rows("SELECT batch FROM settlements WHERE undo = ?", batch.number)
         ]
     if batch.kind == "turn":
-        sql = "SELECT tool, target, need, detour FROM refusals WHERE turn = ? ORDER BY id"
-        names = ("tool", "target", "need", "detour")
-        entry["refusals"] = [dict(zip(names, row, strict=True)) for row in reading.rows(sql, batch.number)]
+        entry["refusals"] = refusals_in(reading, batch)
     if batch.notes:
         entry["wiped"] = orjson.loads(batch.notes)
     return entry
 
 
-def sees(caller: Caller, batch: Batch) -> bool:
-    """A caller who is limited to a section sees only their own batches."""
-    return caller.section is None or (batch.author, batch.chat) == (caller.author, caller.chat)
+def refusals_in(reading: Reading, turn: Batch) -> list[Answer]:
+    sql = "SELECT tool, target, need, detour FROM refusals WHERE turn = ? ORDER BY id"
+    names = ("tool", "target", "need", "detour")
+    return [dict(zip(names, row, strict=True)) for row in reading.rows(sql, turn.number)]
 
 
 def visible_batch(reading: Reading, id: str | int) -> Batch:
     batch = reading.batches.get(id)
-    if not sees(reading.caller, batch):
+    if not reading.was_asked(batch):
         raise Rejected("out-of-scope", f"{batch.id} is not your work.", "syllaba_history lists your batches.")
     return batch

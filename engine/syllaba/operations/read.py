@@ -36,9 +36,7 @@ def read(reading: Reading, request: Read) -> Answer:
 def _element(reading: Reading, id: str, offset: int) -> Answer:
     course = reading.course
     element = course.get(id)
-    data, parent = element.to_json(), course.parent_of(element)
-    if not course.shows(element):
-        data["sections"] = [each.to_json() for each in course.sections() if course.shows(each)]
+    data, parent = course.shown(element), course.parent_of(element)
     for each in element.walk():
         reading.showed(each.key, each.fields)
     about = {

@@ -1,13 +1,22 @@
 """Judges a finished draft by its difference, so that no operation can forget a rule."""
 
+from collections.abc import Iterable
+
 from syllaba import limits
 from syllaba.course import kinds, validation
 from syllaba.course.diagnostics import Diagnostic
 from syllaba.course.difference import EXISTS, FILE, PLACE, Step
+from syllaba.course.document import Document
 from syllaba.course.draft import Draft
+from syllaba.course.references import references
 from syllaba.course.view import CourseView
 from syllaba.errors import Rejected
 from syllaba.journal.revision import Revision
+
+
+def out_of_scope(section: str) -> Rejected:
+    message = f"That would change something outside the section {section!r}."
+    return Rejected("out-of-scope", message, "Keep to that section, or ask the author to make this change.")
 
 
 def check_scope(revision: Revision, section: str | None) -> None:
@@ -36,10 +45,24 @@ def check_scope(revision: Revision, section: str | None) -> None:
 
     relinked = (each.root for each in revision.old.values() if each and each.root.kind is kinds.SCREEN)
     if not (all(map(is_inside, revision.steps)) and all(map(course.shows, relinked))):
-        message = f"That would change something outside the section {section!r}."
-        raise Rejected(
-            "out-of-scope", message, "Keep to that section, or ask the author to make this change."
-        )
+        raise out_of_scope(section)
+
+
+def check_files_used(revision: Revision, section: str | None) -> None:
+    """A section can read the files that it uses, so an edit may take up only media that nothing else does."""
+    if section is None:
+        return
+    course = CourseView(revision.course_before.source, section)
+    for path in _files_used(revision.new.values()) - _files_used(revision.old.values()):
+        is_free = path.startswith("media/") and not course.referrers(f"file:{path}")
+        if course.file_hash(path) and not (course.shows_file(path) or is_free):
+            message = f"{path} lies outside the section {section!r}."
+            raise Rejected("out-of-scope", message, "Ask the author to add it, or use another file.")
+
+
+def _files_used(documents: Iterable[Document | None]) -> set[str]:
+    elements = (each for document in documents if document for each in document.root.walk())
+    return {found.name for each in elements for found in references(each) if found.kind == "file"}
 
 
 def check_draft(draft: Draft, revision: Revision) -> None:

@@ -25,6 +25,8 @@ def _print(value: object) -> int:
 class Seen:
     def __init__(self) -> None:
         self._fields: dict[tuple[str, str], dict[str, int]] = {}
+        self.marks: set[tuple[str, str, str]] = set()
+        """The connection, section and batch of each mark that a caller limited to a section made."""
 
     def read(self, connection: str, key: str, values: dict[str, Any]) -> None:
         self._fields.pop((connection, key), None)

@@ -12,7 +12,7 @@ from syllaba.chats.turns import Turn
 from syllaba.errors import Rejected
 from syllaba.operations.call import Call, Reading
 from syllaba.operations.declare import Answer, Arguments, reads, records
-from syllaba.operations.history import describe, visible_batch
+from syllaba.operations.history import refusals_in, visible_batch
 
 Count = Annotated[int, Field(ge=0, lt=2**53)]
 
@@ -25,7 +25,10 @@ class Mark(Arguments):
 def mark(call: Call, request: Mark) -> Answer:
     """Start a batch for a person's request. Your next changes join it, and can be undone together."""
     _check_is_host(call.caller, call.caller.chat)
-    return {"batch": turns.start_turn(call.journal, request.request, call.caller).mark.id}
+    batch = turns.start_turn(call.journal, request.request, call.caller).mark.id
+    if call.caller.section is not None:
+        call.seen.marks.add((call.connection, call.caller.section, batch))
+    return {"batch": batch}
 
 
 class OfTurn(Arguments):
@@ -102,7 +105,7 @@ def _summary(reading: Reading, turn: Turn) -> Answer:
         "request": turn.mark.request,
         "open": bool(turn.is_open),
         "changes": turn.changes,
-        "refusals": describe(reading, turn.mark)["refusals"],
+        "refusals": refusals_in(reading, turn.mark),
     }
 
 

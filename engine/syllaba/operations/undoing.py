@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from syllaba.caller import ACT_AS_PERSON, Caller
 from syllaba.course import paths
@@ -22,6 +23,13 @@ from syllaba.undo.reversal import Reversal, reverse
 from syllaba.undo.selection import parts_within
 from syllaba.undo.trails import Layer, Trails
 
+# In place of the reasons that name an element or a file, which may lie outside the caller's section.
+_NAMING_NOTHING = {
+    "referred-to": "something refers to it",
+    "unreadable-file": "a file that may hold it or refer to it cannot be read; undo again once it is fixed",
+    "target-removed": "it would refer to something that was removed later",
+}
+
 
 def own_batches(caller: Caller) -> tuple[str, tuple[object, ...]]:
     """The condition for batches that a caller's undo may pick unasked."""
@@ -40,7 +48,13 @@ class Undoing:
     dry_run: bool
     _plans: dict[tuple[int, ...], Reversal] = field(default_factory=dict)
 
+    @cached_property
+    def _reading(self) -> Reading:
+        return Reading(self.call)
+
     def has_work(self, batch: Batch) -> bool:
+        if (sight := self._reading.sight) and not sight.of(batch).kept_inside:
+            return sight.of(batch).is_visible
         try:
             reversal = self._plan([batch])
         except Rejected as rejection:
@@ -95,6 +109,9 @@ class Undoing:
                     f"{batch.id} is not the work of {caller.author} here, and an agent may undo only its own."
                 )
                 raise Rejected("not-your-work", message, f"Ask the author to undo it. {ACT_AS_PERSON}")
+            if (sight := self._reading.sight) and not sight.of(batch).kept_inside:
+                message = f"{batch.id} reaches outside the section {caller.section!r}."
+                raise Rejected("out-of-scope", message, "Ask the author to undo it.")
         return sorted(set(batches), key=lambda each: each.number, reverse=True)
 
     def _plan(self, batches: list[Batch]) -> Reversal:
@@ -116,7 +133,9 @@ class Undoing:
         selected = parts_within(course, trails, self.only) if self.only and trails.of else None
         folders = [paths.inside(each) for each in self.leave]
         for folder in folders:
-            if not any(paths.is_under(path, folder) for path in (*trails.files, *journal.index.paths())):
+            inside = (path for path in journal.index.paths() if paths.is_under(path, folder))
+            was_changed = any(paths.is_under(path, folder) for path in trails.files)
+            if not (was_changed or any(map(self._reading.course.shows_file, inside))):
                 raise Rejected(
                     "unknown-path",
                     f"The course has no file {folder!r} to leave.",
@@ -157,7 +176,7 @@ class Undoing:
         review.check_scope(revision, self.call.caller.section)
         answer: Answer = {
             "undid": [each.id for each in batches],
-            "batches": [describe(Reading(self.call), each) for each in batches[:10]],
+            "batches": [describe(self._reading, each) for each in batches[:10]],
             "reverted": list(describe_steps(self._shown(reversal), journal.blobs, revision.contents)),
             "kept": list(self._kept(reversal)),
             "files": sorted(revision.files),
@@ -190,11 +209,7 @@ class Undoing:
             present = course.by_key(part.key)
             if kept.listed and not (present and not course.shows(present)):
                 later = self._later_change(reversal, part, kept)
-                reason = (
-                    kept.reason
-                    if course.scope is None or kept.code != "referred-to"
-                    else "something refers to it"
-                )
+                reason = _NAMING_NOTHING.get(kept.code, kept.reason) if course.scope else kept.reason
                 yield locate(part, present or trail.steps[0].element) | {
                     "code": kept.code,
                     "reason": reason,
