@@ -225,3 +225,14 @@ def test_a_save_that_broke_a_file_can_be_undone_and_redone(course):
     course.human.update("intro", text="Mine again.")
     course.human.redo()
     assert course.files()["screens/exits.json"] == b'{"id": "exits", half typed'
+
+
+def test_a_rename_in_the_middle_of_a_turn_is_followed_too(course):
+    with course.turn() as turn:
+        turn.remove("recap")
+        course.human.rename("exits", "ways-out")
+        turn.update("intro", text="Rewritten.")
+
+    course.human.undo(turn)
+
+    assert course.block("recap")["text"] == "Read about [the exits](screen:ways-out) again."

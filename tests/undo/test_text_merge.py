@@ -62,6 +62,11 @@ MERGES = {
 }
 
 CONFLICTS = {
+    "a deleted sentence, put back elsewhere": (
+        "Count the heads. Go. Wait.",
+        "Go. Wait.",
+        "Go. Wait. Count the heads.",
+    ),
     "two words of one sentence": ("Close the red door.", "Shut the red door.", "Shut the red gate."),
     "a wrapped sentence": ("Close the\nred door.", "Shut the\nred door.", "Shut the\nred gate."),
     "an abbreviation": ("Use one, e.g. foam.", "Take one, e.g. foam.", "Take one, e.g. water."),
@@ -92,6 +97,11 @@ def test_a_rule_goes_whole_beside_one_that_was_added_later():
     added, mine = "\nb {\n  top: 1px;\n}\n", "\ni {\n  top: 2px;\n}\n"
     assert take_back(earlier, earlier + added, earlier + added + mine, lines) == (earlier + mine, False)
     assert take_back(earlier, earlier + added, earlier + mine + added, lines) == (earlier + mine, False)
+
+
+def test_a_removed_rule_returns_beside_one_that_was_added_in_its_place():
+    kept, removed, mine = "a {\n  top: 0;\n}\n", "h1 {\n  color: red;\n}\n", "p {\n  margin: 0;\n}\n"
+    assert take_back(kept + removed, kept, kept + mine, lines) == (kept + removed + mine, False)
 
 
 def test_restored_lines_take_the_line_ends_that_the_file_has_now():

@@ -35,6 +35,7 @@ class Run:
     past: "Past"
     first: int
     last: int
+    changes: int = 0
     batches: set[int] = field(default_factory=set)
     files: Files = field(default_factory=dict)
     moved: set[str] = field(default_factory=set)
@@ -132,6 +133,7 @@ class Past:
                 runs.append(Run(self, change.id, change.id))
             run = runs[-1]
             run.last = change.id
+            run.changes += 1
             run.batches.add(change.batch)
             run.moved.update(orjson.loads(change.moved or "[]"))
             for path, (old, new) in touched[change.id].items():

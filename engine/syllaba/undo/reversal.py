@@ -74,12 +74,17 @@ def reverse(
 
 
 def _wind_back(journal: Journal, trails: Trails) -> Revision | None:
-    """With nothing done since, the earlier files are the answer."""
+    """With nothing else done since the changes began, the earlier files are the answer."""
     if len(trails.layers) != 1:
         return None
     (layer,) = trails.layers
     run = layer.run
-    if layer.settled or layer.inverted or run.last != journal.batches.head() or run.is_lost:
+    if (
+        layer.settled
+        or layer.inverted
+        or run.first + run.changes - 1 != journal.batches.head()
+        or run.is_lost
+    ):
         return None
     others = (version for path, pair in run.files.items() if not paths.is_document(path) for version in pair)
     earlier = {path: old for path, (old, _) in run.files.items()}

@@ -1,12 +1,17 @@
 """Takes one edit out of a text that was edited again. Overlapping changes conflict; touching ones merge."""
 
+from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
-from syllaba.undo.passages import Passages
+from syllaba.undo.passages import Passages, sentences
 
 _ALIKE = 55
+_RETYPED = 85
+_SHORT = 10
 _LOOKAHEAD = 4
 _EDITED, _LATER, _EARLIER = range(3)
 
@@ -35,7 +40,7 @@ def take_back(earlier: str, edited: str, later: str, cut: Callable[[str], Passag
     theirs = _in_line_ends_of(ours, base, cut(earlier))
     texts = base, ours, theirs
     since, back = _hunks(base.pieces, ours.pieces), _hunks(base.pieces, theirs.pieces)
-    wanted, blocked = _sort_out(back, since, texts)
+    wanted, blocked = _sort_out(back, since, texts, is_prose=cut is sentences)
     ours_at, theirs_at = (_positions(hunks, len(base.pieces)) for hunks in (since, back))
     changes = sorted([(h.start, h.end, 0, h) for h in wanted] + [(h.start, h.end, 1, h) for h in since])
     spots: list[Spot] = [(-1, -1, -1)]
@@ -100,35 +105,25 @@ def _paired(hunk: _Hunk, base: list[str], side: list[str]) -> Iterator[_Hunk]:
         yield _Hunk(rest, end, new_rest, new_end)
 
 
-def _sort_out(back: list[_Hunk], since: list[_Hunk], texts: tuple[Passages, ...]) -> tuple[list[_Hunk], bool]:
+def _sort_out(
+    back: list[_Hunk], since: list[_Hunk], texts: tuple[Passages, ...], *, is_prose: bool
+) -> tuple[list[_Hunk], bool]:
     """The hunks of the way back that can be applied, and whether any cannot."""
     base, ours, theirs = (each.pieces for each in texts)
+    # Code repeats its lines, but a sentence that was put back elsewhere must not come back twice.
+    put_back = Counter(ours) - Counter(base) if is_prose else {}
     wanted: list[_Hunk] = []
     blocked: list[_Hunk] = []
-    first = 0
     for hunk in back:
+        first = bisect_left(since, hunk.start, key=lambda later: later.end)
+        touching = since[first : bisect_right(since, hunk.end, first, key=lambda later: later.start)]
         restored = theirs[hunk.new_start : hunk.new_end]
-        while first < len(since) and since[first].end < hunk.start:
-            first += 1
-        verdict = wanted
-        for at in range(first, len(since)):
-            if (later := since[at]).start > hunk.end:
-                break
-            written = ours[later.new_start : later.new_end]
-            covers = later.start <= hunk.start and hunk.end <= later.end
-            if (
-                covers
-                and (hunk.start < hunk.end or later.start == later.end)
-                and _has_reverted(written, restored, is_exact=later[:2] == hunk[:2])
-            ):
-                verdict = []
-                break
-            overlaps = later.start < hunk.end and hunk.start < later.end
-            # What was deleted may have been typed again, in the same place and in much the same words.
-            retyped = hunk.start == hunk.end and later.start == later.end and _retyped(restored, written)
-            if overlaps or retyped:
-                verdict = blocked
-        verdict.append(hunk)
+        written = [ours[later.new_start : later.new_end] for later in touching]
+        if any(map(partial(_has_reverted, hunk, restored), touching, written)):
+            continue
+        is_twice = any(piece in put_back and len(piece) > _SHORT for piece in restored)
+        is_blocked = is_twice or any(map(partial(_collides, hunk, restored), touching, written))
+        (blocked if is_blocked else wanted).append(hunk)
     if blocked:
         # Part of an edit must not come back alone if it is half of a move, or of a pair of brackets.
         stuck = {piece for hunk in blocked for piece in base[hunk.start : hunk.end]}
@@ -144,17 +139,19 @@ def _sort_out(back: list[_Hunk], since: list[_Hunk], texts: tuple[Passages, ...]
     return wanted, bool(blocked)
 
 
-def _has_reverted(written: list[str], restored: list[str], *, is_exact: bool) -> bool:
+def _has_reverted(hunk: _Hunk, restored: list[str], later: _Hunk, written: list[str]) -> bool:
     """Whether a later edit has put the earlier wording back, alone or beside other changes."""
-    return (
-        restored in (written[: len(restored)], written[-len(restored) :])
-        if restored
-        else is_exact and not written
-    )
+    if not restored:
+        return later[:2] == hunk[:2] and not written
+    covers = later.start <= hunk.start and hunk.end <= later.end
+    return covers and restored in (written[: len(restored)], written[-len(restored) :])
 
 
-def _retyped(restored: list[str], written: list[str]) -> bool:
-    return any(_alike(one, other) > 75 for one in restored[:20] for other in written[:20])
+def _collides(hunk: _Hunk, restored: list[str], later: _Hunk, written: list[str]) -> bool:
+    if hunk.start == hunk.end and later.start == later.end:
+        # What was deleted may have been typed again, in the same place and in much the same words.
+        return all(any(_alike(one, other) > _RETYPED for other in written[:20]) for one in restored[:20])
+    return later.start < hunk.end and hunk.start < later.end
 
 
 def _balance(pieces: list[str]) -> tuple[int, ...]:
