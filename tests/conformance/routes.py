@@ -1,11 +1,15 @@
 """The ways to reach an operation, behind one shape: `tools()` and `call(name, arguments)`."""
 
 import json
+import os
+import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import asynccontextmanager, contextmanager
 
+import httpx2
 from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters
+from mcp.client.streamable_http import streamable_http_client
 
 from syllaba import Caller, Course, definitions
 from tests.builders import files_of, syllaba
@@ -63,15 +67,53 @@ class Mcp:
         return result.structured_content
 
 
+def _environment(own):
+    return {name: value for name, value in os.environ.items() if not name.startswith("SYLLABA_")} | own
+
+
 @contextmanager
-def over_mcp(root, revision, *flags, environment, **options):
-    server = StdioServerParameters(command=SERVE[0], args=[*SERVE[1:], str(root), *flags], env=environment)
-    with (
-        start_blocking_portal() as portal,
-        portal.wrap_async_context_manager(Client(server, mode=REVISIONS[revision], **options)) as client,
-    ):
+def _blocking(root, revision, connecting):
+    with start_blocking_portal() as portal, portal.wrap_async_context_manager(connecting) as client:
         assert client.protocol_version == revision
         yield Mcp(root, portal, client)
+
+
+def over_mcp(root, revision, *flags, environment, **options):
+    """A server on stdio. Without `root`, it serves the library."""
+    words = [*SERVE[1:], *([str(root)] if root else []), *flags]
+    server = StdioServerParameters(command=SERVE[0], args=words, env=_environment(environment))
+    return _blocking(root, revision, Client(server, mode=REVISIONS[revision], **options))
+
+
+@contextmanager
+def http_server(*words, **environment):
+    """`syllaba mcp --http`: its address, and the line that follows it."""
+    command = [*SERVE, *map(str, words), "--http", "0"]
+    with subprocess.Popen(
+        command, env=_environment(environment), stdout=subprocess.PIPE, text=True
+    ) as server:
+        try:
+            yield server.stdout.readline().split()[-1], server.stdout.readline().strip()
+        finally:
+            server.terminate()
+
+
+@asynccontextmanager
+async def connected(url, token, mode, **options):
+    async with (
+        httpx2.AsyncClient(headers={"Authorization": f"Bearer {token}"}, trust_env=False, timeout=60) as http,
+        Client(streamable_http_client(url, http_client=http), mode=mode, **options) as client,
+    ):
+        yield client
+
+
+@contextmanager
+def over_http(root, revision, *, environment):
+    with (
+        http_server(root, **environment) as (url, header),
+        _blocking(root, revision, connected(url, header.split()[-1], REVISIONS[revision])) as route,
+    ):
+        yield route
 
 
 class EveryRoute:

@@ -1,4 +1,5 @@
-"""Every call here is made through the API, `tools call`, and `syllaba mcp` on both protocol revisions."""
+"""Every call here is made through the API, `tools call`, and `syllaba mcp` on stdio and over HTTP,
+each on both protocol revisions."""
 
 import json
 import re
@@ -6,7 +7,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from tests.conformance.routes import AUTHOR, REVISIONS, Api, Command, EveryRoute, over_mcp
+from tests.conformance.routes import AUTHOR, REVISIONS, Api, Command, EveryRoute, over_http, over_mcp
 
 # The servers are started once, so each test keeps to screens of its own.
 SCREENS = ("welcome", "exits", "drill", "alarm", "broken", "sound")
@@ -31,8 +32,9 @@ def every(tmp_path_factory):
     with ExitStack() as servers:
         routes = {"api": Api(copy()), "command": Command(copy())}
         for revision in REVISIONS:
-            server = over_mcp(copy(), revision, environment={"SYLLABA_AUTHOR": AUTHOR})
-            routes[revision] = servers.enter_context(server)
+            for name, route in ((revision, over_mcp), (f"http {revision}", over_http)):
+                server = route(copy(), revision, environment={"SYLLABA_AUTHOR": AUTHOR})
+                routes[name] = servers.enter_context(server)
         yield EveryRoute(routes)
 
 

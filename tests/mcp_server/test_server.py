@@ -7,19 +7,17 @@ import subprocess
 import sys
 import threading
 import time
-from contextlib import asynccontextmanager
 
 import httpx2
 import pytest
 from mcp import Client
-from mcp.client.streamable_http import streamable_http_client
 from mcp_types import Implementation
 
 from syllaba import Caller, Course, Rejected, limits
 from syllaba_cli.mcp import course_server, serve_on_loopback
 from syllaba_cli.mcp.jobs import run_job
 from tests.builders import files_of, syllaba
-from tests.conformance.routes import REVISIONS, SERVE, over_mcp
+from tests.conformance.routes import REVISIONS, SERVE, connected, over_mcp
 
 pytestmark = pytest.mark.anyio
 PERSON, AGENT = Caller("human:author"), Caller("agent:writer")
@@ -55,16 +53,6 @@ def named(name):
 
 async def code_of(client, tool, arguments):
     return (await client.call_tool(tool, arguments)).structured_content.get("error", {}).get("code")
-
-
-@asynccontextmanager
-async def connected(endpoint, mode):
-    headers = {"Authorization": f"Bearer {endpoint.token}"}
-    async with (
-        httpx2.AsyncClient(headers=headers, trust_env=False, timeout=60) as http,
-        Client(streamable_http_client(endpoint.url, http_client=http), mode=mode) as client,
-    ):
-        yield client
 
 
 async def test_a_call_is_always_an_agents(course, mode):
@@ -114,7 +102,7 @@ async def test_loopback_serves_a_job_with_its_progress_and_tells_the_host(course
 
     async with (
         serve_on_loopback(course, AGENT, lambda *call: calls.append(call)) as endpoint,
-        connected(endpoint, mode) as client,
+        connected(endpoint.url, endpoint.token, mode) as client,
     ):
         result = await client.call_tool("syllaba_import", {"paths": ["a.md"]}, progress_callback=on_progress)
         assert signal.getsignal(signal.SIGINT) is handler
@@ -141,8 +129,8 @@ async def test_loopback_needs_its_token_and_its_own_host_name(course):
 async def test_each_connection_is_stopped_from_overwriting_what_it_has_not_read(course):
     async with (
         serve_on_loopback(course, AGENT) as endpoint,
-        connected(endpoint, "legacy") as first,
-        connected(endpoint, "legacy") as second,
+        connected(endpoint.url, endpoint.token, "legacy") as first,
+        connected(endpoint.url, endpoint.token, "legacy") as second,
     ):
         await first.call_tool("syllaba_read", {"id": "welcome"})
         assert await code_of(second, "syllaba_update", RETITLE) is None

@@ -82,3 +82,8 @@ def _strings(value):
         yield value
     for each in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
         yield from _strings(each)
+
+
+def code(answer):
+    """Of an answer, or of MCP's result."""
+    return getattr(answer, "structured_content", answer).get("error", {}).get("code")

@@ -11,7 +11,7 @@ from syllaba import EVERYTHING, Access, Caller, Course, Library, Scope, Toolbox
 from syllaba.operations import catalogue
 from syllaba.operations.json_schema import plain_schema
 from tests.builders import files_of, screen, text
-from tests.serving.scene import AGENT, leaks, outside, step, two_sections
+from tests.serving.scene import AGENT, code, leaks, outside, step, two_sections
 
 OPERATIONS = catalogue.operations()
 LISTED = [name for name, each in OPERATIONS.items() if each.listed]
@@ -105,10 +105,6 @@ def forms(name):
         other = next(each for each in ("syllaba_add", "syllaba_update") if each != name)
         steps = [{"tool": each, "arguments": arguments_for(each)} for each in (other, name)]
         yield "syllaba_apply", {"operations": steps}
-
-
-def code(answer):
-    return answer.get("error", {}).get("code")
 
 
 def offered(toolbox, access=ANYONE):
