@@ -33,6 +33,8 @@ COMMANDS = {
     "gc": "maintenance:gc",
     "backup": "maintenance:backup",
     "tools": "tools:tools",
+    "docs": "docs:docs",
+    "agents": "agents:agents",
     "mcp": "mcp:mcp",
     "token": "token:token",
 }

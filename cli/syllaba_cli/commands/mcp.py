@@ -6,6 +6,7 @@ import typer
 from typer.core import TyperGroup
 
 from syllaba.limits import CALLS_A_MINUTE
+from syllaba_cli.commands import connect
 from syllaba_cli.invocation import BadUsage
 from syllaba_cli.mcp import options
 
@@ -69,6 +70,10 @@ def serve(
             running.run_on_stdio(toolbox, access, named_by_client=not os.environ.get("SYLLABA_AUTHOR"))
         else:
             running.run_over_http(toolbox, access, http, allow_host or [], _announce)
+
+
+for _command in (connect.inspect, connect.install, connect.bundle):
+    mcp.command()(_command)
 
 
 def _announce(url: str, token: str | None) -> None:

@@ -18,6 +18,7 @@ from syllaba_cli.invocation import (
     use_json,
 )
 from syllaba_cli.mcp import options
+from syllaba_cli.views.pages import show_consulted, show_guide
 from syllaba_cli.views.terminal import say, styled
 
 tools = typer.Typer(help="List and call the tools that agents use.", no_args_is_help=True)
@@ -65,6 +66,35 @@ def _show(answer: Answer, with_arguments: bool) -> None:
             about = argument.get("description", "")
             required = ", required" * (name in schema.get("required", ()))
             say(f"    {styled(name, fg='cyan')} ({type}{required})  {about}".rstrip())
+
+
+@tools.command()
+def guide(as_json: JsonOption = False) -> None:
+    """Show which tools each job takes, and which decisions are a person's. This needs no course."""
+    from syllaba import AGENT_GUIDE
+
+    report({"ok": True} | AGENT_GUIDE, show_guide)
+
+
+@tools.command()
+def skills(
+    name: Annotated[
+        str | None, typer.Argument(metavar="[NAME]", help="A skill, such as questions.", show_default=False)
+    ] = None,
+    reference: Annotated[
+        str | None, typer.Argument(metavar="[REFERENCE]", help="One of its references.", show_default=False)
+    ] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """List the skills, or print one. This needs no course."""
+    from syllaba.teaching import search, skill_page
+
+    if name is None:
+        answer = {"skills": search.index("skill")}
+    else:
+        page = skill_page(name)
+        answer = search.opened(skill_page(f"{page.name}/{reference}") if reference else page)
+    report({"ok": True} | answer, show_consulted)
 
 
 @tools.command()

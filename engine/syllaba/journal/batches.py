@@ -96,7 +96,8 @@ class Batches:
         """Open a turn, closing the one that it follows."""
         # Only an agent that marks over its own connection is sure to be the one that will write.
         claimed = caller.connection if caller.is_agent else None
-        if claimed and not caller.chat and (marked := self._session_turn(caller.author, claimed)):
+        # An agent's hook has marked this request already, and a second mark would split the turn.
+        if caller.is_agent and not caller.chat and (marked := self._session_turn(caller.author, claimed)):
             return marked
         with self._store.transaction():
             if caller.chat:
@@ -104,7 +105,7 @@ class Batches:
             elif claimed:
                 self._close(_FOLLOWED, caller.author)
             else:
-                self._close("chat IS NULL")
+                self._close("chat IS NULL AND session IS NULL")
             origin = Origin(caller.author, "mark", caller.chat, claimed, request=request)
             number = self._insert("turn", origin, open=True)
             self._store.run("UPDATE batches SET turn = number WHERE number = ?", number)

@@ -81,7 +81,12 @@ def _with_block(text: str | None) -> str:
         return f"{_block()}\n{_ROOM_FOR_RULES}"
     if _BLOCK.search(text):
         return _refreshed(text)
-    return text + _in_style_of(text, "\n" * (1 if text.endswith("\n") else 2) + f"{_block()}\n")
+    return with_paragraph(text, _block())
+
+
+def with_paragraph(text: str, paragraph: str) -> str:
+    gap = "" if not text else "\n" if text.endswith("\n") else "\n\n"
+    return text + _in_style_of(text, f"{gap}{paragraph}\n")
 
 
 def _file(root: Path) -> Path:
@@ -102,6 +107,10 @@ def read_agents_md(root: Path) -> str:
         start = encoded[:room].decode(errors="ignore")
         return f"{start}\n\n[{FILE} is cut off here. Ask the author for the rest.]"
     return content
+
+
+def has_block(root: Path) -> bool:
+    return bool(_BLOCK.search(read_text(_file(root)) or ""))
 
 
 def install_agents_md(root: Path) -> Outcome:

@@ -66,8 +66,8 @@ AGENT_GUIDE: dict[str, Any] = {
         {
             "job": "Change the look",
             "skill": "syllaba-design",
-            "tools": ["syllaba_read", "syllaba_write_file"],
-            "how": "Read the file under theme/ first: a write replaces all of it.",
+            "tools": ["syllaba_read", "syllaba_update", "syllaba_write_file"],
+            "how": "Set the course's theme before you write CSS. Read either first: a write replaces it all.",
         },
         {
             "job": "Review, and check before delivery",

@@ -50,8 +50,10 @@ def _search(query: str) -> list[dict[str, str]]:
         rows = ((page.name, *passage) for page in all_pages() for passage in _passages(page))
         database.executemany("INSERT INTO passages VALUES (?, ?, ?)", rows)
         sql = "SELECT * FROM passages WHERE passages MATCH ? ORDER BY bm25(passages, 2, 4, 1) LIMIT ?"
-        found = database.execute(sql, (" OR ".join(f'"{word}"' for word in words), _SHOWN))
-        return [dict(zip(("page", "heading", "text"), row, strict=True)) for row in found]
+        # Passages with all the words come before those with some.
+        queries = (joint.join(f'"{word}"' for word in words) for joint in (" AND ", " OR "))
+        found = dict.fromkeys(row for each in queries for row in database.execute(sql, (each, _SHOWN)))
+    return [dict(zip(("page", "heading", "text"), row, strict=True)) for row in list(found)[:_SHOWN]]
 
 
 def _passages(page: Page) -> Iterator[tuple[str, str]]:

@@ -1,0 +1,112 @@
+"""Writes the references of commands and tools, from the command itself and the catalogue: `make docs`."""
+
+import inspect
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, Literal, get_args, get_origin
+
+from syllaba import definitions
+from syllaba_cli.main import command
+
+_NOTICE = "<!-- `make docs` writes this page. -->"
+
+
+def commands(group: Any = None, above: str = "syllaba") -> Iterator[tuple[str, Any]]:
+    """Each command by its words, and after each group its subcommands."""
+    for name, each in (group or command()).commands.items():
+        if not each.hidden:
+            yield f"{above} {name}", each
+            if hasattr(each, "commands"):
+                yield from commands(each, f"{above} {name}")
+
+
+def parameters(each: Any) -> list[Any]:
+    return [p for p in each.params if not getattr(p, "hidden", False) and p.opts != ["-C"]]
+
+
+def _cell(text: str) -> str:
+    return " ".join(text.split()).replace("|", "\\|")
+
+
+def _table(heads: list[str], rows: list[list[str]]) -> str:
+    lines = [f"| {' | '.join(map(_cell, row))} |" for row in (heads, *rows)]
+    return "\n".join([lines[0], "|---" * len(heads) + "|", *lines[1:]]) if rows else ""
+
+
+def _spelling(parameter: Any) -> str:
+    if parameter.param_type_name == "argument":
+        name = parameter.metavar or parameter.name.upper()
+        return name if parameter.required or name.startswith("[") else f"[{name}]"
+    names = ", ".join([*parameter.opts, *parameter.secondary_opts])
+    if parameter.is_flag:
+        return names
+    kind = parameter.type_descriptor.annotation
+    choices = "|".join(get_args(kind)) if get_origin(kind) is Literal else None
+    return f"{names} {parameter.metavar or choices or ('N' if kind is int else parameter.name.upper())}"
+
+
+def _meaning(parameter: Any) -> str:
+    default = parameter.default
+    if isinstance(default, bool) or not isinstance(default, str | int | float | Path):
+        return parameter.help or ""
+    return f"{parameter.help} Default: `{default}`."
+
+
+def _page(*parts: str) -> str:
+    return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def commands_page() -> str:
+    parts = [
+        "# Commands",
+        _NOTICE,
+        "A command finds its course from the working folder upwards, or from `-C FOLDER`. It exits with 0\n"
+        "when done, 1 when rejected or failed, and 2 on bad usage. `syllaba --version` shows the version.",
+    ]
+    for words, each in commands():
+        parts += [f"{'#' * len(words.split())} {words}", inspect.cleandoc(each.help or "")]
+        own = parameters(each)
+        if arguments := [_spelling(p) for p in own if p.param_type_name == "argument"]:
+            parts.append(f"Usage: `{words} {' '.join(arguments)}`")
+        parts.append(_table(["Given", "Meaning"], [[f"`{_spelling(p)}`", _meaning(p)] for p in own]))
+    return _page(*parts)
+
+
+def _type(schema: dict[str, Any]) -> str:
+    if "enum" in schema:
+        return " or ".join(f"`{json.dumps(value)}`" for value in schema["enum"])
+    if "anyOf" in schema:
+        return " or ".join(map(_type, schema["anyOf"]))
+    kind = schema.get("type", "any")
+    return f"list of {_type(schema.get('items', {}))}" if kind == "array" else str(kind)
+
+
+def tools_page() -> str:
+    parts = [
+        "# Tools",
+        _NOTICE,
+        "An agent calls these over MCP, or with `syllaba tools call NAME --args JSON`. A server of several\n"
+        "courses adds the argument `course`. An answer has `ok`, and a rejection has an `error` with its\n"
+        "`code`, `message` and `hint`.",
+    ]
+    for tool in definitions():
+        schema = tool.input_schema
+        effect = (
+            "Read-only" if tool.read_only else "May overwrite or remove" if tool.destructive else "Writes"
+        )
+        rows = []
+        for name, each in schema.get("properties", {}).items():
+            required = ", required" * (name in schema.get("required", ()))
+            default = f" Default: `{json.dumps(each['default'])}`." if each.get("default") else ""
+            rows.append([f"`{name}`", _type(each) + required, each.get("description", "") + default])
+        parts += [f"## {tool.name}", f"*{effect}.* {tool.description}"]
+        parts.append(_table(["Argument", "Type", "Meaning"], rows))
+    return _page(*parts)
+
+
+PAGES = {"commands.md": commands_page, "tools.md": tools_page}
+
+if __name__ == "__main__":
+    for file, page in PAGES.items():
+        Path(__file__).with_name(file).write_text(page(), encoding="utf-8", newline="\n")
