@@ -50,7 +50,7 @@ def _write_chats(course: Path) -> None:
     """Every other turn meets a refusal and takes a detour."""
     for number in range(_TURNS):
         turn, need = f"b{number + 1}", ("*.css", "shell:node", "screens/*.json")[number % 3]
-        append_record(course, "chat", "start", turn, request=prose(number, 1))
+        append_record(course, "chat", "start", turn, author="agent:claude", request=prose(number, 1))
         if number % 2:
             append_record(course, "chat", "refusal", turn, tool="Write", target="theme/style.css", need=need)
             append_record(course, "chat", "detour", turn, need=need, operation="syllaba_write_file")

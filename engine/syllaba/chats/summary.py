@@ -1,158 +1,149 @@
-"""The statistics of a course's chats, counted in one pass that keeps no record in memory."""
+"""The statistics, from the tables of counts of one course or of many."""
 
-from codecs import BOM_UTF8
-from collections import Counter
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
-from pathlib import Path
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from itertools import islice
+from operator import itemgetter
 from typing import Any
 
-import orjson
+from syllaba.chats.advice import advise, tool_for
+from syllaba.chats.tally import EXAMPLES, Row
+from syllaba.chats.undone import LATEST
+from syllaba.operations.moments import stamp
 
-from syllaba.chats.advice import advise
-from syllaba.chats.transcript import FORMAT
-
-UNFINISHED = "unfinished"
-
-# Requests and replies are most of a transcript's bytes, and their text is not needed here. A whole line
-# of either kind, as `append_record` lays it out, is known by its two ends and is not parsed.
-_START = b'{"format":%d,"kind":"start"' % FORMAT
-_REPLY = b'{"format":%d,"kind":"reply"' % FORMAT
-_WHOLE = b'"}\n'
+Tables = dict[str, list[Row]]
 
 
-@dataclass(slots=True)
-class _Turns:
-    turns: int = 0
-    changes: int = 0
-    with_tokens: int = 0
-    input: int = 0
-    output: int = 0
-    unfinished: list[str] = field(default_factory=list)
-
-    def means(self) -> dict[str, Any]:
-        return {
-            "turns": self.turns,
-            "mean_changes": _mean(self.changes, self.turns),
-            "mean_tokens": _mean(self.input + self.output, self.with_tokens),
-        }
+def together(*several: Mapping[str, list[Row]]) -> Tables:
+    """A table that none of them has is empty."""
+    joined: Tables = defaultdict(list)
+    for tables in several:
+        for name, rows in tables.items():
+            joined[name] += rows
+    return joined
 
 
-class Tally:
-    def __init__(self) -> None:
-        self._with_refusal, self._without_refusal = _Turns(), _Turns()
-        self._ended: dict[str, int] = {}
-        self._needs: dict[str, int] = {}
-        self._detours: dict[tuple[str, str], int] = {}
-        self._unreadable = self._newer = 0
+def summarise(counts: Mapping[str, list[Row]]) -> dict[str, Any]:
+    tables = together(counts)
+    turns = tables["turns"]
+    totals = figures(turns)
+    needs = _needs(tables)
+    return {
+        "turns": totals["turns"],
+        "turns_with_refusal": totals["turns_with_refusal"],
+        "refusals": _sum(tables["refusals"], "refusals"),
+        "detours": _sum(tables["detours"], "detours"),
+        "changes": totals["changes"],
+        "ended": _ranking(turns, "outcome", "turns"),
+        "tokens": totals["tokens"],
+        "with_refusal": _means([row for row in turns if row["met"]]),
+        "without_refusal": _means([row for row in turns if not row["met"]]),
+        "needs": needs,
+        "advice": advise(
+            totals["turns"],
+            totals["turns_with_refusal"],
+            needs,
+            lambda need: _tool_for(need, tables["refusals"]),
+        ),
+        "examples": {
+            need: _latest(rows, EXAMPLES, without="need")
+            for need, rows in _groups(tables["examples"], "need").items()
+        },
+        "days": [{"day": day} | figures(rows) for day, rows in _groups(turns, "day").items()],
+        "agents": sorted(
+            ({"agent": agent} | figures(rows) for agent, rows in _groups(turns, "agent").items()),
+            key=lambda row: -row["turns"],
+        ),
+        "undone": _undone(tables),
+        "rejected": {
+            "calls": _sum(tables["rejected"], "calls"),
+            "by_tool": [
+                {"tool": tool, "step": step or None, "code": code, "calls": calls}
+                for (tool, step, code), calls in _ranking(
+                    tables["rejected"], ("tool", "step", "code"), "calls"
+                ).items()
+            ],
+        },
+        "skipped": {name: _sum(tables["skipped"], name) for name in ("unreadable", "newer", "files")},
+    }
 
-    def add(self, lines: Iterable[bytes]) -> None:
-        """Count one transcript. A chat has one turn at a time, so its records need no matching by id."""
-        loads, needs, detours, ended = orjson.loads, self._needs, self._detours, self._ended
-        opening: bytes | None = None
-        refused = False
-        for line in lines:
-            head = line[: len(_START)]
-            if head == _REPLY and line.endswith(_WHOLE):
-                continue
-            try:
-                if head == _START and line.endswith(_WHOLE):
-                    kind = "start"
-                else:
-                    record = loads(line)
-                    kind = record["kind"] if record["format"] <= FORMAT else "newer"
-                if kind == "start":
-                    if opening is not None:
-                        self._add_unfinished(opening, refused)
-                    opening, refused = line, False
-                elif kind == "end":
-                    outcome, changes, tokens = record["outcome"], record["changes"], record["tokens"]
-                    read, written = (0, 0) if tokens is None else (tokens["input"], tokens["output"])
-                    if type(outcome) is not str or type(changes + read + written) is not int:
-                        raise TypeError
-                    ended[outcome] = ended.get(outcome, 0) + 1
-                    group = self._with_refusal if refused else self._without_refusal
-                    group.turns += 1
-                    group.changes += changes
-                    if tokens is not None:
-                        group.with_tokens += 1
-                        group.input += read
-                        group.output += written
-                    opening, refused = None, False
-                elif kind == "refusal":
-                    if type(need := record["need"]) is not str:
-                        raise TypeError
-                    needs[need] = needs.get(need, 0) + 1
-                    opening, refused = opening or line, True
-                elif kind == "detour":
-                    detour = need, operation = record["need"], record["operation"]
-                    if type(need) is not str or type(operation) is not str:
-                        raise TypeError
-                    detours[detour] = detours.get(detour, 0) + 1
-                elif kind != "reply":
-                    self._newer += 1
-            except (orjson.JSONDecodeError, KeyError, TypeError):
-                self._unreadable += not line.isspace()
-        if opening is not None:
-            self._add_unfinished(opening, refused)
 
-    def _add_unfinished(self, opening: bytes, refused: bool) -> None:
-        group = self._with_refusal if refused else self._without_refusal
-        group.turns += 1
-        self._ended[UNFINISHED] = self._ended.get(UNFINISHED, 0) + 1
-        try:
-            group.unfinished.append(str(orjson.loads(opening)["turn"]))
-        except (orjson.JSONDecodeError, KeyError):
-            self._unreadable += 1
+def figures(turns: list[Row]) -> Row:
+    """What is given for the whole, and for each day, agent and course."""
+    return {
+        "turns": _sum(turns, "turns"),
+        "turns_with_refusal": _sum((row for row in turns if row["met"]), "turns"),
+        "changes": _sum(turns, "changes"),
+        "tokens": {
+            "input": _sum(turns, "input"),
+            "output": _sum(turns, "output"),
+            "turns_unknown": _sum(turns, "turns") - _sum(turns, "with_tokens"),
+        },
+    }
 
-    def count_unfinished(self, changes_in: Callable[[list[str]], int]) -> None:
-        """A turn that is still open, or was cut off, has no end record to give its changes."""
-        for group in (self._with_refusal, self._without_refusal):
-            if group.unfinished:
-                group.changes += changes_in(group.unfinished)
-                group.unfinished = []
 
-    def summary(self) -> dict[str, Any]:
-        met, rest = self._with_refusal, self._without_refusal
-        turns = met.turns + rest.turns
-        detours: dict[str, dict[str, int]] = {}
-        for (need, operation), times in Counter(self._detours).most_common():
-            detours.setdefault(need, {})[operation] = times
-        needs = [
-            {"need": need, "refusals": refusals, "detours": detours.get(need, {})}
-            for need, refusals in sorted(self._needs.items(), key=lambda pair: (-pair[1], pair[0]))
+def _means(turns: list[Row]) -> Row:
+    count, with_tokens = _sum(turns, "turns"), _sum(turns, "with_tokens")
+    return {
+        "turns": count,
+        "mean_changes": _sum(turns, "changes") / count if count else None,
+        "mean_tokens": (_sum(turns, "input") + _sum(turns, "output")) / with_tokens if with_tokens else None,
+    }
+
+
+def _needs(tables: Tables) -> list[Row]:
+    detours = _groups(tables["detours"], "need")
+    return [
+        {"need": need, "refusals": times, "detours": _ranking(detours.get(need, []), "operation", "detours")}
+        for need, times in _ranking(tables["refusals"], "need", "refusals").items()
+    ]
+
+
+def _tool_for(need: str, refusals: list[Row]) -> str | None:
+    """The tool depends on what the agent most often tried to do with such a file, and where."""
+    attempts = _ranking([row for row in refusals if row["need"] == need], ("action", "outside"), "refusals")
+    return tool_for(need, *next(iter(attempts)))
+
+
+def _undone(tables: Tables) -> Row:
+    def by(key: str) -> list[Row]:
+        rows = [
+            {key: name, "undone": _sum(rows, "undone"), "turns": _sum(rows, "turns")}
+            for name, rows in _groups(tables[f"undone_by_{key}"], key).items()
         ]
-        return {
-            "turns": turns,
-            "turns_with_refusal": met.turns,
-            "refusals": sum(self._needs.values()),
-            "detours": sum(self._detours.values()),
-            "changes": met.changes + rest.changes,
-            "ended": dict(Counter(self._ended).most_common()),
-            "tokens": {
-                "input": met.input + rest.input,
-                "output": met.output + rest.output,
-                "turns_unknown": turns - met.with_tokens - rest.with_tokens,
-            },
-            "with_refusal": met.means(),
-            "without_refusal": rest.means(),
-            "needs": needs,
-            "advice": advise(turns, met.turns, needs),
-            "skipped": {"unreadable": self._unreadable, "newer": self._newer},
-        }
+        return sorted(rows, key=lambda row: -row["undone"])
+
+    agents = tables["undone_by_agent"]
+    return {name: _sum(agents, name) for name in ("undone", "partly", "turns")} | {
+        "by_agent": by("agent"),
+        "by_operation": by("operation"),
+        "latest": _latest(tables["undone"], LATEST),
+    }
 
 
-def summarise(transcripts: Iterable[Path], changes_in: Callable[[list[str]], int]) -> dict[str, Any]:
-    tally = Tally()
-    for path in transcripts:
-        with path.open("rb", buffering=1 << 18) as file:
-            # An editor may have saved it with a byte order mark.
-            if file.read(len(BOM_UTF8)) != BOM_UTF8:
-                file.seek(0)
-            tally.add(file)
-    tally.count_unfinished(changes_in)
-    return tally.summary()
+def _latest(rows: list[Row], most: int, without: str | None = None) -> list[Row]:
+    return [
+        {name: value for name, value in row.items() if name != without} | {"at": stamp(row["at"])}
+        for row in islice(sorted(rows, key=lambda row: -row["at"]), most)
+    ]
 
 
-def _mean(total: int, turns: int) -> float | None:
-    return total / turns if turns else None
+def _sum(rows: Iterable[Row], figure: str) -> int:
+    return sum(map(itemgetter(figure), rows))
+
+
+def _groups(rows: Iterable[Row], key: str) -> dict[str, list[Row]]:
+    """In the order of their keys."""
+    groups = defaultdict(list)
+    for row in rows:
+        groups[row[key]].append(row)
+    return {name: groups[name] for name in sorted(groups)}
+
+
+def _ranking(rows: Iterable[Row], key: str | tuple[str, ...], figure: str) -> dict[Any, int]:
+    """The sum of a figure for each key: the largest first, and equals in the order of their keys."""
+    key_of = itemgetter(key) if isinstance(key, str) else itemgetter(*key)
+    sums: Counter[Any] = Counter()
+    for row in rows:
+        sums[key_of(row)] += row[figure]
+    return dict(sorted(sums.items(), key=lambda pair: (-pair[1], pair[0])))

@@ -26,6 +26,7 @@ DAMAGE = (ValueError, KeyError, TypeError)
 _UNKNOWN_AUTHOR = "unknown"
 _KINDS = frozenset({"start", "reply", "refusal", "detour", "end"})
 _LAST_MOMENT = 2.0**34
+_LOOKED_UP_AT_ONCE = 10_000
 
 
 @dataclass(slots=True)
@@ -58,26 +59,33 @@ def moment_of(record: Row) -> float:
 def tally(transcripts: Iterable[Path], selection: Selection, journaled: Journaled) -> dict[str, list[Row]]:
     """Tables of counts. The rows of several courses can be put together and summed."""
     counts = _Counts(selection)
-    incomplete = []
+    incomplete: list[_Turn] = []
+
+    def complete() -> None:
+        known = journaled(list({turn.id for turn in incomplete})) if incomplete else {}
+        for turn in incomplete:
+            turn.author, changes = known.get((turn.chat, turn.id), (turn.author, 0))
+            turn.changes = changes if turn.outcome == UNFINISHED else turn.changes
+            counts.add(turn)
+        incomplete.clear()
+
     for path in transcripts:
         if selection.chat not in (None, path.stem):
             continue
         try:
             for turn in counts.turns_in(path.stem, lines_of(path)):
                 # A turn with no end does not give its changes, nor one that a person marked its agent.
-                if turn.outcome == UNFINISHED or not turn.author.startswith("agent:"):
-                    incomplete.append(turn)
-                else:
+                if turn.outcome != UNFINISHED and turn.author.startswith("agent:"):
                     counts.add(turn)
+                    continue
+                incomplete.append(turn)
+                if len(incomplete) == _LOOKED_UP_AT_ONCE:
+                    complete()
         except FileNotFoundError:
             continue
         except OSError:
             counts.skipped["files"] += 1
-    known = journaled([turn.id for turn in incomplete]) if incomplete else {}
-    for turn in incomplete:
-        turn.author, changes = known.get((turn.chat, turn.id), (turn.author, 0))
-        turn.changes = changes if turn.outcome == UNFINISHED else turn.changes
-        counts.add(turn)
+    complete()
     return counts.tables()
 
 
