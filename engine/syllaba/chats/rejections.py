@@ -36,6 +36,9 @@ def note_rejection(
     """It gives up on any trouble: the caller is owed the rejection, and not news of this log."""
     if journal.is_read_only or rejection.code == "cancelled" or not caller.reaches(journal.root):
         return
+    # Nothing is written beside a journal that a newer Syllaba made.
+    if rejection.code == "newer-format":
+        return
     # A person's and a host's own operations are no tools, unless an agent has guessed at one.
     if not caller.connection and name in DECLARED and not DECLARED[name].listed:
         return
