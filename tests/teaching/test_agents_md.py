@@ -44,6 +44,7 @@ def test_the_first_use_refreshes_the_block_with_a_note_and_outside_the_journal(f
         (b"# Ours\n", b"\nRules\n", b"\n"),
         (b"\xef\xbb\xbf", b"\r\nRules", b"\r\n"),
         (b"Caf\xe9\n", b"", b"\n"),
+        (b"# Ours\r", b"\rRules", b"\n"),
         (b"<!-- syllaba:begin -->\nA stray marker, then our rules.\n", b"\n", b"\n"),
     ],
 )

@@ -15,7 +15,7 @@ PREVIOUS = ".syllaba/AGENTS.previous.md"
 _BEGIN, _END = "<!-- syllaba:begin", "<!-- syllaba:end -->"
 # With a stray first marker, the block is the innermost pair: the author's words in between are not ours.
 _BLOCK = re.compile(
-    rf"(?:^|(?<=\A\ufeff)){_BEGIN}(?P<label>[^\n>]*)-->(?P<body>(?:(?!{_BEGIN}).)*?){_END}",
+    rf"(?:^|(?<=[\r\ufeff])){_BEGIN}(?P<label>[^\n>]*)-->(?P<body>(?:(?!{_BEGIN}).)*?){_END}",
     re.DOTALL | re.MULTILINE,
 )
 _ROOM_FOR_RULES = """
