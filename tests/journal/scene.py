@@ -54,7 +54,7 @@ class Scene:
         return bool(query(self.root, "SELECT 1 FROM pending"))
 
     def outcome(self, saved=None):
-        """Recover, and say whether the change is whole. It is otherwise absent. `saved` is a person's files."""
+        """Recover, and say whether the change is whole or else absent. `saved` is a person's files."""
         batches = self.recover()["batches"]
         own = [each["id"] for each in batches if each["author"] == PERSON.author]
         assert len(own) in (1, 2)

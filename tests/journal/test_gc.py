@@ -75,7 +75,7 @@ def eventful_history(course, chance):
                 file.write_text("{")
                 course.history()
                 file.write_bytes(whole + b"\n")
-            case 3 if done := ids(course):
+            case 3 if done := [each["id"] for each in course.history() if each["kind"] != "direct"]:
                 course.human.undo(*chance.sample(done, min(2, len(done))))
                 (screen,) = course.screens().keys() - {"welcome", "summary"}
             case _:

@@ -116,6 +116,26 @@ def test_a_git_command_is_one_batch_that_can_be_undone(repository, case, watch, 
         assert course.files() == before
 
 
+def test_a_merge_that_was_resolved_and_committed_unseen_is_one_batch(repository, monkeypatch):
+    monkeypatch.setattr(traces, "_GAP", 0)
+    clash(repository)
+    let_time_pass(repository)
+    with opened(repository) as course:
+        git(repository, "merge theirs", fails=True)
+        git(repository, f"checkout --theirs {THEIRS[0]}")
+        commit(repository, THEIRS[:1], "Resolved")
+
+        assert [(each["request"], each["files"]) for each in course.history()] == [("git merge", THEIRS)]
+
+
+def test_commands_within_one_second_each_get_their_own_name(repository):
+    with opened(repository) as course:
+        for command in ("checkout -q theirs", "reset -q --hard main"):
+            git(repository, command)
+            batch = course.history()[0]
+            assert (batch["request"], batch["files"]) == (f"git {command.split()[0]}", THEIRS)
+
+
 @needs_linux
 def test_restoring_files_is_one_batch_but_adding_them_is_not(repository):
     let_time_pass(repository)

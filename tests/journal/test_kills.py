@@ -119,7 +119,7 @@ def test_a_first_use_killed_at_any_step_leaves_a_course_that_opens(scene):
 
 
 def test_kills_at_random_moments_lose_nothing_acknowledged(folder, swap):
-    """Each change numbers three files alike, renames a screen and moves a block. SYLLABA_KILLS sets how many."""
+    """Each change numbers three files, renames a screen and moves a block. SYLLABA_KILLS sets how many."""
     chance, interrupted = random.Random(3), 0
     with opened(folder) as course:
         course.human.run("apply", **numbering(0))

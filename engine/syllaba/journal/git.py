@@ -18,12 +18,14 @@ _STOPPED = {
     "CHERRY_PICK_HEAD": "cherry-pick",
     "REVERT_HEAD": "revert",
 }
-_MERGING = ("pull", *_STOPPED.values())
 _GAP = 1.0
 """The longest pause between two files of one command."""
 _REST = 0.2
 """The longest pause between two steps of one command, in which git holds no lock."""
 _ABANDONED = 30
+"""The age at which git's lock is taken for one that a crash left."""
+_RESOLVING = 3600
+"""How long after its start a merge may be committed, and take the edits in between as its own."""
 
 
 class _Command(NamedTuple):
@@ -32,6 +34,12 @@ class _Command(NamedTuple):
     ended_after: float
     began: float = 0
     """Where git left word of it."""
+
+    def may_have_merged(self, at: float) -> bool:
+        # These may end by applying a stash that they made themselves.
+        stashes = self.name in ("pull", "merge", "rebase")
+        within = (self.began or self.ended_after - _GAP) <= at <= self.ended_by + _GAP * stashes
+        return within and (stashes or self.name in _STOPPED.values())
 
 
 class Git:
@@ -69,14 +77,14 @@ class Git:
             yield "git", rest
 
     def _commands(self) -> list[_Command]:
-        """Those that write to the work tree."""
-        found = list(self._logged())
+        """Those that write to the work tree. Of two that seem to have ended together, the later is first."""
+        found = list(self._logged())[::-1]
         for flag, name in _STOPPED.items():
             if at := self._modified(flag):
-                found.append(_Command(name, at, at, self._merge_began(at) if name == "merge" else 0))
+                found.insert(0, _Command(name, at, at, self._merge_began(at) if name == "merge" else 0))
         # A stash is applied by a merge that leaves nothing else, on its own or at the end of another command.
         if at := self._modified("AUTO_MERGE"):
-            near = (each for each in found if each.name in _MERGING and abs(each.ended_by - at) < _GAP)
+            near = (each for each in found if each.may_have_merged(at))
             found.append(next(near, _Command("stash", at, at))._replace(ended_by=at, ended_after=at))
         return found
 
@@ -89,12 +97,14 @@ class Git:
             return
         logged = self._modified("logs/HEAD")
         for number, (old, new, second, name, rest) in enumerate(entries, 1):
-            if name == "commit" or (old == new and name != "reset"):
-                continue
             # An entry has whole seconds, but the newest also has the time of the log itself.
             after, by = (logged, logged) if number == len(entries) else (int(second), int(second) + 1)
             by, began = min(by, logged), 0.0
-            if name in ("pull", "merge") and "): " not in rest:
+            if name == "commit" and rest.startswith(" (merge)") and by - self._merge_began(by) < _RESOLVING:
+                name, after = "merge", (began := self._merge_began(by))
+            elif name == "commit" or (old == new and name != "reset"):
+                continue
+            elif name in ("pull", "merge") and "): " not in rest:
                 began = self._merge_began(by)
             elif name == "reset" and abs(self._modified("logs/refs/stash") - by) < _GAP:
                 name = "stash"
