@@ -43,6 +43,7 @@ class Library:
         self._follows_settings = False
         self._made: list[Path] = []
         self._names: dict[Path, str] = {}
+        self._roots: dict[str, Path] = {}
         self._opened = dict(self._lent)
         self._awake = dict(self._lent)
         self._lock = threading.RLock()
@@ -138,6 +139,10 @@ class Library:
 
     def choose(self, name: object, caller: Caller) -> Path:
         """The course with this name or path or, given `None`, the only one."""
+        # Finding one that has its name already need not cost a look at every other.
+        root = self._roots.get(name) if isinstance(name, str) else None
+        if root and caller.reaches(root) and {root, root.parent} & set(self.places()) and is_course(root):
+            return root
         courses = self.courses(caller)
         if name is None and len(courses) == 1:
             return next(iter(courses.values()))
@@ -202,12 +207,12 @@ class Library:
     def _name(self, root: Path) -> str:
         if root not in self._names:
             self._names[root] = next(iter(self._free_names(root.name.encode(errors="replace").decode())))
+            self._roots[self._names[root]] = root
         return self._names[root]
 
     def _free_names(self, stem: str) -> Iterable[str]:
-        taken = set(self._names.values())
         names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
-        return (name for name in names if name not in taken)
+        return (name for name in names if name not in self._roots)
 
 
 def _real(folder: Folder) -> Path:

@@ -56,7 +56,11 @@ def table(name: str) -> dict[str, Any]:
 
 
 def library_folder() -> Path:
-    named = read().get("library", "~/Syllaba")
+    found = read()
+    for name in found.keys() - {"library"}:
+        if name.lower().startswith("lib"):
+            raise invalid(f"there is no setting {name[:100]!r}; the library's folder is set with library")
+    named = found.get("library", "~/Syllaba")
     # In double quotes, the backslashes of C:\temp\new make control characters.
     if not isinstance(named, str) or not named.strip() or any(each < " " for each in named):
         raise invalid("library must be a folder's path in single quotes, such as library = '~/Courses'")
@@ -70,14 +74,21 @@ def register_file() -> Path:
 
 def registered() -> list[Path]:
     try:
-        lines = os.fsdecode(register_file().read_bytes()).removeprefix("\ufeff").split("\n")
+        lines = os.fsdecode(register_file().read_bytes()).removeprefix("\ufeff").splitlines()
     except (FileNotFoundError, NotADirectoryError):
         return []
     except OSError as error:
         message = f"{register_file()} cannot be read: {error.strerror}."
         raise Rejected("bad-settings", message, "Correct its permissions, or remove it.") from None
-    named = (line.strip("\r") for line in lines if line.strip() and "\0" not in line)
+    if any("\0" in line for line in lines):
+        raise Rejected("bad-settings", f"{register_file()} is not saved as UTF-8.", "Save it again as UTF-8.")
+    named = filter(None, map(_unwrapped, lines))
     return list(dict.fromkeys(folder() / os.path.expanduser(each) for each in named))
+
+
+def _unwrapped(line: str) -> str:
+    """Windows copies a path in quotes."""
+    return line.strip().strip('"')
 
 
 def register(course: Path) -> bool:
@@ -86,7 +97,7 @@ def register(course: Path) -> bool:
     try:
         if course.parent == library_folder().resolve() or course in registered():
             return True
-        if "\n" in str(course):
+        if list(map(_unwrapped, str(course).splitlines())) != [str(course)]:
             return False
         folder().mkdir(parents=True, exist_ok=True)
         # One append, so that two commands at once lose no line. An editor may have left the last one open.

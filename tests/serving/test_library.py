@@ -47,6 +47,7 @@ def test_the_settings_name_the_library_however_they_were_saved(home, content):
     [
         (b"library = ~/Mine", "line 1"),
         (b"library = 3", "must be a folder"),
+        (b"Library = '~/Mine'", "no setting 'Library'"),
         (rb'library = "C:\temp\new"', "single quotes"),
         ("library = 'x'".encode("utf-16"), "UTF-8"),
     ],
@@ -61,7 +62,7 @@ def test_settings_that_cannot_be_used_are_named_with_the_cause(content, cause):
 def test_a_course_is_registered_once_and_an_edited_register_is_kept(tmp_path):
     first, second = start(tmp_path / "first"), start(tmp_path / "second")
     settings.folder().mkdir(parents=True)
-    settings.register_file().write_bytes(b"\xef\xbb\xbf\r\n" + os.fsencode(first))
+    settings.register_file().write_bytes(b'\xef\xbb\xbf\r\n\r "%s" ' % os.fsencode(first))
 
     assert all(map(settings.register, (second, first, second)))
     assert settings.registered() == [first, second]

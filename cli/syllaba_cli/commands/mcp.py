@@ -1,5 +1,7 @@
+import gc
 import os
 import signal
+import sys
 from typing import Annotated, Any
 
 import typer
@@ -52,6 +54,8 @@ def serve(
             raise BadUsage(
                 "bad-usage", f"{host!r} is not a host's name.", "Give one such as mcp.example.org."
             )
+    # Starting makes no garbage, and looking for it among the SDK's models takes a sixth of the time.
+    gc.disable()
     with options.served(
         folders,
         read_only=read_only,
@@ -63,9 +67,13 @@ def serve(
     ) as (toolbox, access):
         from syllaba_cli.mcp import running
 
+        gc.freeze()
+        gc.enable()
         # On a terminal the SDK reads in a thread, which would outlast a KeyboardInterrupt until the next
         # line. A change is whole or absent however the process ends.
         signal.signal(signal.SIGINT, signal.SIG_DFL)
+        if http is None and sys.stdin.isatty():
+            typer.echo("Waiting for a client on standard input. `syllaba mcp install` sets one up.", err=True)
         if http is None:
             running.run_on_stdio(toolbox, access, named_by_client=not os.environ.get("SYLLABA_AUTHOR"))
         else:
