@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from syllaba import settings
 from syllaba.errors import Rejected
+from syllaba_chat.profiles.builtin import BUILTIN
 from syllaba_chat.profiles.claude import CLAUDE
 from syllaba_chat.profiles.codex import CODEX
 from syllaba_chat.profiles.command import split_command, starts
@@ -23,7 +24,14 @@ __all__ = [
     "recognised",
 ]
 
-PROFILES = {"claude": CLAUDE, "codex": CODEX, "gemini": GEMINI, "opencode": OPENCODE, "qwen": QWEN}
+PROFILES = {
+    "claude": CLAUDE,
+    "codex": CODEX,
+    "gemini": GEMINI,
+    "opencode": OPENCODE,
+    "qwen": QWEN,
+    "builtin": BUILTIN,
+}
 
 
 def all_profiles() -> dict[str, Profile]:

@@ -8,6 +8,7 @@ import orjson
 
 from syllaba_chat.messages import text
 from syllaba_chat.profiles import all_profiles, default_agent
+from syllaba_chat.profiles.builtin import lacks_extra
 from syllaba_chat.profiles.profile import Profile
 from syllaba_chat.programs import find_program
 
@@ -18,7 +19,7 @@ def installed_agents() -> list[dict[str, Any]]:
 
 
 def _describe(profile: Profile) -> dict[str, Any]:
-    path = find_program(profile.command[0])
+    path = None if lacks_extra(profile) else find_program(profile.command[0])
     return {
         "name": profile.name,
         "installed": path is not None,

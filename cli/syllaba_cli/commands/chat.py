@@ -38,6 +38,14 @@ def chat(
     agent_command: Annotated[
         str | None, typer.Option(metavar="COMMAND", help="Start any ACP agent with this command.")
     ] = None,
+    models: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--model",
+            metavar="MODEL",
+            help="For the built-in agent: anthropic:NAME, openai:NAME or NAME@URL. Repeat it for a spare.",
+        ),
+    ] = None,
     chat: Annotated[
         str | None, typer.Option(metavar="ID", help="Name the chat, or resume an earlier one.")
     ] = None,
@@ -63,7 +71,7 @@ def chat(
     """Work on the course with an AI agent. Each turn is one batch, which `syllaba undo` takes back."""
     if not all(request.strip() for request in requests or ()):
         raise BadUsage("bad-usage", "A request is empty.", "Say after -m what the agent should do.")
-    profile = _profile(agent, agent_command, chat)
+    profile = _profile(agent, agent_command, chat, models or [])
     if confirm and not at_terminal():
         message = "--confirm needs a person at a terminal, and there is none."
         raise BadUsage("bad-usage", message, "Run it at a terminal without --json, or leave --confirm out.")
@@ -120,14 +128,19 @@ def _greet(course: "Course", hosted: "HostedChat", agent: "Agent", section: str 
     say(styled(" ".join(filter(None, notes)), dim=True))
 
 
-def _profile(agent: str | None, command: str | None, chat: str | None) -> "Profile":
+def _profile(agent: str | None, command: str | None, chat: str | None, models: list[str]) -> "Profile":
     from syllaba_chat.profiles import default_agent, profile_for_command, profile_named
+    from syllaba_chat.profiles.builtin import with_models
 
     if agent is not None and command is not None:
         raise BadUsage("bad-usage", "Both --agent and --agent-command are given.", "Give one of them.")
     try:
         if chat is not None:
             check_chat(chat)
-        return profile_named(agent or default_agent()) if command is None else profile_for_command(command)
+        if command is not None:
+            return with_models(profile_for_command(command), models)
+        return with_models(profile_named(agent or ("builtin" if models else default_agent())), models)
     except Rejected as rejection:
+        if rejection.code in ("missing-extra", "missing-key", "bad-key"):
+            raise
         raise BadUsage(rejection.code, rejection.message, rejection.hint) from None

@@ -1,0 +1,35 @@
+"""Syllaba's own agent, for people who have only an API key or a local model."""
+
+import os
+import sys
+from collections.abc import Sequence
+from dataclasses import replace
+
+from syllaba.errors import Rejected
+from syllaba.llm.choice import MODELS_VARIABLE, choose, has_extra, install_hint
+from syllaba_chat.profiles.profile import Profile
+
+BUILTIN = Profile(
+    # -P keeps the files of its working folder from being imported.
+    command=(sys.executable, "-P", "-m", "syllaba_chat.builtin"),
+    name="builtin",
+    install=install_hint(),
+    log_in="Start the chat again once the variable is set.",
+)
+
+
+def lacks_extra(profile: Profile) -> bool:
+    return profile.command == BUILTIN.command and not has_extra()
+
+
+def with_models(profile: Profile, models: Sequence[str]) -> Profile:
+    """Later models are spares. Whatever would stop the agent from starting is rejected here, at once."""
+    if profile.command != BUILTIN.command:
+        if models:
+            hint = "Add --agent builtin. Other agents choose their model in their own settings."
+            raise Rejected("bad-usage", "Only the built-in agent takes a model.", hint)
+        return profile
+    own = {name: value for name, value in profile.environment.items() if value is not None}
+    choose(models, {**os.environ, **own})
+    chosen = {MODELS_VARIABLE: " ".join(models)} if models else {}
+    return replace(profile, environment={**profile.environment, **chosen})

@@ -1,0 +1,111 @@
+"""Which models to ask, where they are, and which variable holds the key for each."""
+
+import os
+import re
+import shlex
+import subprocess
+import sys
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from importlib.util import find_spec
+from typing import Literal
+from urllib.parse import urlsplit
+
+from syllaba.errors import Rejected
+
+Api = Literal["anthropic", "openai-responses", "openai-chat"]
+
+MODELS_VARIABLE = "SYLLABA_MODEL"
+
+_FORMS = "Write anthropic:NAME, openai:NAME, or NAME@URL for a server with OpenAI's API."
+_NAME = re.compile(r"[\w./:@+-]{1,200}")
+_ON_A_SERVER = re.compile(r"(.*?)@(https?://.*)", re.IGNORECASE | re.DOTALL)
+_MAKERS = {"claude-": "anthropic", "gpt-": "openai"}
+_ADDRESSES = {"ANTHROPIC": "https://api.anthropic.com", "OPENAI": "https://api.openai.com/v1"}
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    api: Api
+    name: str
+    url: str
+    key_variable: str
+    key: str | None = field(repr=False)
+    is_foreign: bool = False
+    """It is neither maker's server, nor one that the person set in a maker's place."""
+
+    @property
+    def host(self) -> str:
+        return urlsplit(self.url).hostname or ""
+
+    def __str__(self) -> str:
+        return self.name if self.url in _ADDRESSES.values() else f"{self.name} at {urlsplit(self.url).netloc}"
+
+
+def has_extra() -> bool:
+    return all(map(find_spec, ("pydantic_ai", "anthropic", "openai")))
+
+
+def install_hint() -> str:
+    join = subprocess.list2cmdline if os.name == "nt" else shlex.join
+    return f'Install it with: {join([sys.executable])} -m pip install "syllaba[llm]"'
+
+
+def choose(models: Iterable[str], environment: Mapping[str, str]) -> list[Choice]:
+    """Without `models`, those that SYLLABA_MODEL lists. A spare's key is checked before it is needed."""
+    if not has_extra():
+        raise Rejected("missing-extra", "Using a model needs Syllaba's llm extra.", install_hint())
+    if not (models := list(models) or environment.get(MODELS_VARIABLE, "").replace(",", " ").split()):
+        raise Rejected("no-model", f"No model is named, by --model or in {MODELS_VARIABLE}.", _FORMS)
+    return [_choice(model.strip(), environment) for model in models]
+
+
+def _choice(model: str, environment: Mapping[str, str]) -> Choice:
+    """No message quotes a model that cannot be read, since a key may have been pasted into it."""
+    if served := _ON_A_SERVER.fullmatch(model):
+        url = _checked_url(served[2], "A model's address")
+        # Named after the host, so that no key ever goes to a server that it was not meant for.
+        variable = "SYLLABA_KEY_" + re.sub(r"[^A-Z0-9]", "_", str(urlsplit(url).hostname).upper())
+        key = _key(variable, environment)
+        return Choice("openai-chat", _checked_name(served[1]), url, variable, key, is_foreign=True)
+    guessed = next((f"{maker}:" for start, maker in _MAKERS.items() if model.startswith(start)), "")
+    prefix, _, name = (guessed + model).partition(":")
+    if (prefix := prefix.lower()) not in ("anthropic", "openai", "openai-responses"):
+        raise Rejected("bad-model", "A model's name does not say whose it is.", _FORMS)
+    name, maker = _checked_name(name), prefix.partition("-")[0].upper()
+    variable, elsewhere = f"{maker}_API_KEY", environment.get(f"{maker}_BASE_URL", "").strip()
+    url = _checked_url(elsewhere, f"{maker}_BASE_URL") if elsewhere else _ADDRESSES[maker]
+    key, is_makers = _key(variable, environment), url == _ADDRESSES[maker]
+    if key is None and is_makers:
+        hint = f"Set {variable} in your environment. Syllaba never stores it."
+        raise Rejected("missing-key", f"There is no key for {name}.", hint)
+    # Nearly every server that stands in for OpenAI's has Chat Completions, and few have Responses.
+    openai: Api = "openai-responses" if is_makers or prefix == "openai-responses" else "openai-chat"
+    return Choice("anthropic" if prefix == "anthropic" else openai, name, url, variable, key)
+
+
+def _checked_name(name: str) -> str:
+    if not _NAME.fullmatch(name):
+        raise Rejected("bad-model", "A model's name is empty, or has a character that no name has.", _FORMS)
+    return name
+
+
+def _checked_url(url: str, what: str) -> str:
+    try:
+        parts = urlsplit(url)
+        is_sound = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        is_sound = False
+    if not is_sound or re.search(r"[^!-~]|,", url):
+        raise Rejected("bad-model", f"{what} is not a URL.", "Write it as http://localhost:8080/v1.")
+    if "@" in parts.netloc or parts.query or parts.fragment:
+        message = f"{what} holds a login or a query, where a key would be seen."
+        raise Rejected("bad-model", message, "Leave that out, and put the key in the environment.")
+    return url.rstrip("/")
+
+
+def _key(variable: str, environment: Mapping[str, str]) -> str | None:
+    key = environment.get(variable, "").strip()
+    if re.search(r"[^!-~]", key):
+        raise Rejected("bad-key", f"{variable} holds a space or an odd character.", "Copy the key again.")
+    return key or None
