@@ -20,6 +20,16 @@ class Diagnostic:
     line: int | None = None
 
     @classmethod
+    def error(cls, element: Element, code: str, message: str, fix: str, subject: str = "") -> "Diagnostic":
+        """The course is wrong, and is not built."""
+        return cls(code, "error", message, fix, element.path, element, subject)
+
+    @classmethod
+    def warning(cls, element: Element, code: str, message: str, fix: str, subject: str = "") -> "Diagnostic":
+        """The course works, and is unfinished or likely not what was meant."""
+        return cls(code, "warning", message, fix, element.path, element, subject)
+
+    @classmethod
     def of_file(cls, path: str, problem: Unreadable) -> "Diagnostic":
         where = f"{path}, line {problem.line}," if problem.line else path
         message = f"{where} cannot be read: {problem.reason}."

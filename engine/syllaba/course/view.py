@@ -227,6 +227,9 @@ class CourseView:
     def file_hash(self, path: str) -> str | None:
         return self.source.file_hash(path)
 
+    def content(self, path: str) -> bytes:
+        return self.source.content(path)
+
     def referrers(self, target: str) -> list[Element]:
         elements = self._may_refer(target)
         return [
@@ -238,9 +241,13 @@ class CourseView:
         return [each for document in found for each in document.root.walk()]
 
     def document_paths(self) -> list[str]:
-        """Every readable file of elements, in the course's order."""
+        """Every readable file that may hold elements within the caller's scope, in the course's order."""
         order = {paths.screen_path(id): None for section in self.sections() for id in section.listed}
-        present = dict.fromkeys(filter(paths.is_document, self.source.paths()))
+        if self.scope is None:
+            present = dict.fromkeys(filter(paths.is_document, self.source.paths()))
+        else:
+            held = (path for id in self.scope.listed for _, _, path in self.source.holders(id))
+            present = dict.fromkeys((paths.COURSE_FILE, *held))
         ordered = {paths.COURSE_FILE: None} | order | present
         return [path for path in ordered if path in present and path not in self.unreadable]
 

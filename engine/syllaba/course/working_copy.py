@@ -38,6 +38,9 @@ class WorkingCopy(CourseView):
     def file_hash(self, path: str) -> str | None:
         return self.edits.files[path] if path in self.edits.files else super().file_hash(path)
 
+    def content(self, path: str) -> bytes:
+        return self.edits.contents.get(self.edits.files.get(path) or "", super().content(path))
+
     def is_free(self, path: str) -> bool:
         """Whether a screen can have this file."""
         return self.document(path) is None and (path in self.edits.documents or self.file_hash(path) is None)
