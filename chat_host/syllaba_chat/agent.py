@@ -1,6 +1,7 @@
 """A running agent, and the host's side of the ACP conversation with it."""
 
 import asyncio
+import re
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from importlib.metadata import version
@@ -22,6 +23,14 @@ Handler = Callable[[str, Any, bool], Awaitable[Any]]
 _LEAST_TO_START, _MOST_TO_START = 10.0, 60.0
 _SECONDS_TO_CANCEL = 5.0
 _LOGIN_REQUIRED = RequestError.auth_required().code
+_KEY_REJECTED = re.compile(
+    r"\b401\b|unauthori[sz]ed|(invalid|incorrect).{0,3}api.key|api.key not valid", re.I
+)
+
+
+def model_failure(reason: str) -> AgentFailed:
+    hint = "Try again. If it goes on, check the agent's model, key and quota."
+    return AgentFailed("agent-error", f"The agent failed: {reason}", hint)
 
 
 class Agent:
@@ -77,11 +86,12 @@ class Agent:
         self.name = self.profile.name or self.introduced_as or Path(self.profile.command[0]).stem
         self._capabilities = field(answer, "agentCapabilities")
 
-    async def open_session(self, server: dict[str, Any], earlier: str | None) -> None:
-        """Take up the `earlier` session if the agent still can, and else open a new one."""
+    async def open_session(self, server: dict[str, Any], earlier: str | None) -> bool:
+        """Take up the `earlier` session if the agent still can, and else open a new one. True if it could."""
         meta = {"_meta": dict(self.profile.session_meta)} if self.profile.session_meta else {}
         place = {"cwd": str(self.launch.folder), "mcpServers": [server], **meta}
-        if earlier and await self._resume(earlier, place):
+        resumed = earlier is not None and await self._resume(earlier, place)
+        if resumed:
             self.session = earlier
         else:
             self.session = text(await self._request("session/new", **place), "sessionId")
@@ -89,6 +99,7 @@ class Agent:
             raise self._failure("agent-protocol", "The agent opened no session.")
         if self.profile.mode:
             await self._request("session/set_mode", sessionId=self.session, modeId=self.profile.mode)
+        return resumed
 
     async def _resume(self, session: str, place: dict[str, Any]) -> bool:
         if field(self._capabilities, "sessionCapabilities", "resume") is not None:
@@ -159,8 +170,11 @@ class Agent:
             if error.code == _LOGIN_REQUIRED:
                 raise AgentFailed("agent-login", "The agent is not logged in.", self.profile.log_in) from None
             reason = " ".join(filter(None, [text(str(error)), text(error.data, "details")]))[:2000]
-            hint = "Try again. If it goes on, check the agent's model, key and quota."
-            raise AgentFailed("agent-error", f"The agent failed: {reason}", hint) from None
+            if error.code == 401 or _KEY_REJECTED.search(reason):
+                raise AgentFailed(
+                    "agent-login", f"The agent's login failed: {reason}", self.profile.log_in
+                ) from None
+            raise model_failure(reason) from None
         except TimeoutError:
             await self._process.kill()
             if self.cancelling:

@@ -45,15 +45,17 @@ def recap(turns: Iterable[Mapping[str, Any]]) -> str | None:
     return "\n\n".join([heading, *reversed(kept)]) if kept else None
 
 
-def undo_news(told: Mapping[str, str], now: Mapping[str, str], requests: Mapping[str, str]) -> str | None:
+def undo_news(
+    told: Mapping[str, str], now: Mapping[str, str], requests: Mapping[str, str | None]
+) -> str | None:
     """`told` and `now` give the state of each batch that is wholly or partly undone."""
     lines = [
-        f"- {batch} ({request[:100]!r}) {f'has been {now[batch]}' if batch in now else 'has been redone'}."
+        f"- {batch}{f' ({request[:100]!r})' if request else ''} has been {now.get(batch, 'redone')}."
         for batch, request in requests.items()
         if told.get(batch) != now.get(batch)
     ]
     advice = "Read again before you edit, and do not bring undone work back unless you are asked to."
-    return "\n".join(["News of your earlier turns:", *lines, advice]) if lines else None
+    return "\n".join(["News of your earlier turns:", *lines, "", advice]) if lines else None
 
 
 def before_request(parts: Iterable[str | None]) -> list[str]:

@@ -15,7 +15,7 @@ from syllaba.caller import check_chat
 from syllaba.chats.transcript import Outcome
 from syllaba.operations.catalogue import selection
 from syllaba_chat import briefing
-from syllaba_chat.agent import Agent
+from syllaba_chat.agent import Agent, model_failure
 from syllaba_chat.errors import AgentFailed
 from syllaba_chat.launch import plan_launch
 from syllaba_chat.listener import Listener, Nobody
@@ -107,9 +107,9 @@ class Chat:
         agent.cancelling = False
         batches = turns_of(self._course, self.id)
         undone = undone_states(batches)
-        news = briefing.undo_news(
-            self._memory.undone, undone, {each["id"]: each["request"] for each in batches}
-        )
+        # A request from before it was limited to a section may tell of what lies outside.
+        requests = {each["id"]: None if self._section else each["request"] for each in batches}
+        news = briefing.undo_news(self._memory.undone, undone, requests)
         words = [*briefing.before_request([*self._unsaid, news]), request]
         turn = self._turn = Turn(
             self._course, self._caller(agent), request, self._policy(agent), self._listener
@@ -166,10 +166,10 @@ class Chat:
         # An agent that is limited to a section must not remember what lay outside it.
         if not (earlier and memory and (memory.agent, memory.section) == (agent.name, self._section)):
             memory = None
-        await agent.open_session(await self._serve(agent), memory.session if memory else None)
+        resumed = await agent.open_session(await self._serve(agent), memory.session if memory else None)
         assert agent.session
         self._unsaid = [briefing.rules(root, self._section)]
-        if memory and memory.session == agent.session:
+        if memory and resumed:
             self._memory, self.remembers = memory, "session"
             return
         self._memory, self.remembers = Memory(agent.session, agent.name, self._section), None
@@ -185,6 +185,8 @@ class Chat:
         for _ in range(1 + TIMES_TO_GO_ON):
             turn.begin_prompt()
             response = await agent.prompt(*words)
+            if turn.has_failed:
+                raise model_failure("its model gave an error, which its reply repeats.")
             reason = text(response, "stopReason")
             stopped = (
                 turn.was_refused
@@ -246,7 +248,8 @@ class Chat:
         turn = self._turn
         if is_notification:
             if turn and method == "session/update":
-                turn.note(field(parameters, "update"))
+                turn.note(update := field(parameters, "update"))
+                turn.has_failed |= self._profile.reports_failure(update)
             return None
         if method == "session/request_permission":
             if turn is None or (self._agent and self._agent.cancelling):

@@ -14,18 +14,21 @@ import psutil
 
 _SECONDS_BETWEEN_LOOKS = 0.1
 _SECONDS_TO_STOP = 2.0
-_PR_SET_CHILD_SUBREAPER = 36
+_PR_SET_PDEATHSIG, _PR_SET_CHILD_SUBREAPER = 1, 36
 
 
 def keep(host: psutil.Process, root: str, command: list[str]) -> int:
-    if sys.platform == "linux":
-        import ctypes
-
-        # Orphans then become our children, so even one that has left the process group is found.
-        ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    # Orphans then become our children, so even one that has left the process group is found.
+    _ask_linux(_PR_SET_CHILD_SUBREAPER, 1)
     signal.signal(signal.SIGTERM, lambda *_: _kill_descendants())
     try:
-        agent = subprocess.Popen(command, stdin=sys.stdin, stdout=sys.stdout, stderr=sys.stderr)
+        agent = subprocess.Popen(
+            command,
+            stdin=sys.stdin,
+            stdout=sys.stdout,
+            stderr=sys.stderr,
+            preexec_fn=_die_with_us if sys.platform == "linux" else None,
+        )
     except OSError as error:
         sys.exit(f"{command[0]} could not be started: {error.strerror}.")
     # The host must see the end of the agent's output when the agent closes it.
@@ -44,6 +47,18 @@ def keep(host: psutil.Process, root: str, command: list[str]) -> int:
         with Course.open(root) as course:
             end_abandoned_turns(course)
     return code if code >= 0 else 128 - code
+
+
+def _die_with_us() -> None:
+    """For when this process is killed along with the host."""
+    _ask_linux(_PR_SET_PDEATHSIG, signal.SIGKILL)
+
+
+def _ask_linux(option: int, value: int) -> None:
+    if sys.platform == "linux":
+        import ctypes
+
+        ctypes.CDLL(None).prctl(option, value, 0, 0, 0)
 
 
 def _is_alive(process: psutil.Process) -> bool:

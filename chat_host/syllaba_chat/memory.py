@@ -4,7 +4,7 @@ import hashlib
 import os
 import shutil
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 import orjson
@@ -37,7 +37,9 @@ class Memory:
     @classmethod
     def read(cls, home: Path) -> "Memory | None":
         with suppress(OSError, ValueError, TypeError):
-            return cls(**orjson.loads((home / "session.json").read_bytes()))
+            memory = cls(**orjson.loads((home / "session.json").read_bytes()))
+            if isinstance(memory.session, str) and isinstance(memory.agent, str):
+                return replace(memory, undone=dict(memory.undone))
         return None
 
     def write(self, home: Path) -> None:

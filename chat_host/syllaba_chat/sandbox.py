@@ -28,7 +28,7 @@ def sandbox(root: Path, *, hide_course: bool, needed: Iterable[Path] = ()) -> tu
         if path != hidden and path.is_relative_to(hidden):
             words += ["--ro-bind", path, path]
     # With that capability, an agent that runs as root could lift the mounts.
-    words += ["--remount-ro", hidden, "--cap-drop", "CAP_SYS_ADMIN", "--"]
+    words += ["--remount-ro", hidden, "--cap-drop", "CAP_SYS_ADMIN", "--die-with-parent", "--"]
     prefix = tuple(map(str, words))
     return prefix if _works(prefix) else ()
 

@@ -32,6 +32,7 @@ class Turn:
         """The agent has neither said nor tried anything since its latest refusal."""
         self.was_refused = False
         """Its latest request was refused."""
+        self.has_failed = False
         self.usage: list[Any] = []
         self.id = course.mark(request, caller)
 

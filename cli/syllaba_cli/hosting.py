@@ -114,11 +114,16 @@ class HostedChat:
             while not future.done():
                 wait([future], timeout=0.05)
                 if self._signals:
-                    self.interrupted_by = self._signals.pop(0)
-                    self._portal.call(self._chat.cancel)
+                    self._interrupt(self._signals.pop(0))
                 elif self._questions:
                     self._confirm(*self._questions.pop(0), future)
+        if self._signals:
+            self.interrupted_by, self._signals = self._signals[-1], []
         return future.result()
+
+    def _interrupt(self, number: int) -> None:
+        self.interrupted_by = number
+        self._portal.call(self._chat.cancel)
 
     def _put(self, question: str) -> Future[bool]:
         self._questions.append((question, answer := Future[bool]()))
@@ -132,8 +137,8 @@ class HostedChat:
             self._view.line(plain(question))
             given = self.ask("Run it?", lambda: answer.done() or turn.done())
             self._view.begin()
-        if given is None and not (self._signals or answer.done() or turn.done()):
-            self._signals.append(signal.SIGINT)
+        if given is None and not (answer.done() or turn.done()):
+            self._interrupt(self._signals.pop(0) if self._signals else signal.SIGINT)
         with suppress(InvalidStateError):
             answer.set_result(bool(given))
 

@@ -3,6 +3,7 @@
 It uses no SDK, so that it starts at once and can break the protocol. It replies with what each step got.
 """
 
+import errno
 import json
 import os
 import subprocess
@@ -65,6 +66,15 @@ def call_tool(server, name, arguments):
     return json.loads(answer)["result"]["structuredContent"]
 
 
+def touch(path, text=None):
+    """Read or write a file without asking. It gives what it read, or the error's code."""
+    try:
+        with open(path, "r" if text is None else "w", encoding="utf-8") as file:
+            return file.read() if text is None else file.write(text) and "written"
+    except OSError as error:
+        return errno.errorcode[error.errno]
+
+
 def act(step, argument, session, prompt):
     match step:
         case "say":
@@ -74,14 +84,28 @@ def act(step, argument, session, prompt):
         case "ask":
             asked = {"toolCallId": "t", **argument}
             return request("session/request_permission", toolCall=asked, options=OPTIONS)["result"]["outcome"]
+        case "ask-quietly":
+            act("ask", argument, session, prompt)
         case "request":
             return request(argument[0], **argument[1])
         case "call":
             return call_tool(session["mcpServers"][0], *argument)
         case "show":
-            return {"session": session, "prompt": prompt, "pid": os.getpid()}[argument]
+            return {
+                "session": session | {"steps": None},
+                "prompt": prompt,
+                "pid": os.getpid(),
+                "cwd": os.getcwd(),
+            }[argument]
         case "spawn":
-            return subprocess.Popen([sys.executable, "-c", "import time; time.sleep(170)"]).pid
+            sleeper = [sys.executable, "-S", "-c", "import time; time.sleep(170)"]
+            return subprocess.Popen(sleeper, start_new_session=argument == "apart").pid
+        case "file":
+            return touch(*argument)
+        case "stream":
+            for start in range(0, len(argument), 7):
+                act("say", argument[start : start + 7], session, prompt)
+                time.sleep(0.03)
         case "print":
             sys.stdout.buffer.write(argument.encode("latin-1") + b"\n")
         case "sleep":
@@ -94,7 +118,11 @@ def act(step, argument, session, prompt):
 
 
 def run_turn(prompt, session):
-    for step, argument in json.loads(prompt[-1]["text"]):
+    """When the host itself prompts it, it goes on after the step at which it had ended."""
+    if prompt[-1]["text"].startswith("["):
+        session["steps"] = json.loads(prompt[-1]["text"])
+    while session["steps"]:
+        step, argument = session["steps"].pop(0)
         if step in ("result", "error"):
             return {step: argument}
         if (got := act(step, argument, session, prompt)) is not None:
@@ -108,6 +136,7 @@ def main(flags):
         match message.get("method"):
             case "initialize":
                 capabilities = {"mcpCapabilities": {"http": "--stdio" not in flags}}
+                capabilities |= {"loadSession": "--loads" in flags}
                 name = flags[flags.index("--name") + 1] if "--name" in flags else "puppet"
                 about = {"agentCapabilities": capabilities, "agentInfo": {"name": name, "version": "1"}}
                 send(id=message["id"], result={"protocolVersion": 1, **about})
@@ -116,6 +145,12 @@ def main(flags):
             case "session/new":
                 session = message["params"]
                 send(id=message["id"], result={"sessionId": "s"})
+            case "session/load" if "--forgot" in flags:
+                send(id=message["id"], error={"code": -32002, "message": "No such session"})
+            case "session/load":
+                session = message["params"]
+                act("say", "Said long ago.", session, None)
+                send(id=message["id"], result={})
             case "session/set_mode":
                 session["mode"] = message["params"]["modeId"]
                 send(id=message["id"], result={})

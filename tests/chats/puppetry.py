@@ -1,15 +1,34 @@
 """Running the puppet agent, and reading what a chat left behind."""
 
+import asyncio
 import json
-import os
 import shlex
-import subprocess
 import sys
-import time
 from pathlib import Path
+
+from syllaba_chat import Chat, Profile
+from syllaba_cli.hosting import TOOL_SERVER
 
 PUPPET = (sys.executable, "-I", "-S", Path(__file__).with_name("puppet.py").as_posix())
 PUPPET_COMMAND = shlex.join(PUPPET)
+ALLOWED, REFUSED = ({"outcome": "selected", "optionId": option} for option in ("allowed", "refused"))
+STYLESHEET = {"kind": "edit", "name": "Write", "locations": [{"path": "theme/a.css"}]}
+
+
+def chat_with(course, *flags, command=PUPPET, **options):
+    return Chat(course.engine, Profile((*command, *flags)), TOOL_SERVER, id="c", **options)
+
+
+def turns(chat, *scripts):
+    async def run():
+        async with chat:
+            return [await chat.send(script(*steps)) for steps in scripts]
+
+    return asyncio.run(run())
+
+
+def ending(turn):
+    return turn["outcome"], turn["reason"]
 
 
 def script(*steps):
@@ -27,14 +46,3 @@ def replies(turn):
 
 def records(root, chat):
     return [json.loads(line) for line in (root / f".syllaba/chats/{chat}.jsonl").read_bytes().splitlines()]
-
-
-def is_gone(pid):
-    """A killed process takes a moment to die, and stays listed as a zombie where nothing reaps it."""
-    assert os.name == "posix"
-    for _ in range(100):
-        state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True).stdout
-        if state.strip()[:1] in ("", "Z"):
-            return True
-        time.sleep(0.05)
-    return False

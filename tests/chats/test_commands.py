@@ -8,7 +8,8 @@ import pytest
 
 from syllaba_cli.views.chats import show_chats
 from tests.builders import syllaba
-from tests.chats.puppetry import PUPPET_COMMAND, is_gone, records, script, update
+from tests.chats.processes import is_gone
+from tests.chats.puppetry import PUPPET_COMMAND, records, script, update
 
 CHAT = ("chat", "--agent-command", PUPPET_COMMAND, "--chat", "c")
 posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and a pseudo-terminal")

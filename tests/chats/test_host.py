@@ -1,34 +1,25 @@
 import asyncio
 import json
-import os
 import sys
 
 import pytest
 
-from syllaba_chat import AgentFailed, Chat, Listener, Profile
+from syllaba_chat import AgentFailed, Listener
 from syllaba_chat.briefing import before_request, rules
-from syllaba_cli.hosting import TOOL_SERVER
-from tests.chats.puppetry import PUPPET, is_gone, records, replies, script, update
-
-posix = pytest.mark.skipif(os.name != "posix", reason="looks for processes with ps")
-ALLOWED, REFUSED = ({"outcome": "selected", "optionId": option} for option in ("allowed", "refused"))
-STYLESHEET = {"kind": "edit", "name": "Write", "locations": [{"path": "theme/a.css"}]}
-
-
-def chat_with(course, *flags, command=PUPPET, **options):
-    return Chat(course.engine, Profile((*command, *flags)), TOOL_SERVER, id="c", **options)
-
-
-def turns(chat, *scripts):
-    async def run():
-        async with chat:
-            return [await chat.send(script(*steps)) for steps in scripts]
-
-    return asyncio.run(run())
-
-
-def ending(turn):
-    return turn["outcome"], turn["reason"]
+from tests.chats.processes import is_gone
+from tests.chats.puppetry import (
+    ALLOWED,
+    PUPPET,
+    REFUSED,
+    STYLESHEET,
+    chat_with,
+    ending,
+    records,
+    replies,
+    script,
+    turns,
+    update,
+)
 
 
 @pytest.mark.parametrize("flags", [(), ("--stdio",)], ids=["http", "stdio"])
@@ -68,7 +59,8 @@ def test_the_rules_come_once_before_the_first_request(course):
     assert prompts == [[*before_request([rules(course.root, None)]), script(*steps)], [script(*steps)]]
 
 
-def test_the_listener_hears_the_turn_in_order(course):
+@pytest.mark.parametrize("flags", [(), ("--stdio",)], ids=["http", "stdio"])
+def test_the_listener_hears_the_turn_in_order(course, flags):
     heard = []
 
     class Notes(Listener):
@@ -78,7 +70,7 @@ def test_the_listener_hears_the_turn_in_order(course):
         def refusal(self, refusal):
             heard.append(refusal["need"])
 
-    turns(chat_with(course, listener=Notes()), [("ask", STYLESHEET), update("intro", "New.")])
+    turns(chat_with(course, *flags, listener=Notes()), [("ask", STYLESHEET), update("intro", "New.")])
     assert heard == ["*.css", "syllaba_update"]
 
 
@@ -150,10 +142,13 @@ def test_a_turn_that_the_agent_gives_up_has_failed(course, step, expected, says)
     assert records(course.root, "c")[-1]["outcome"] == "failed"
 
 
-@posix
 def test_a_crash_ends_the_turn_undoably_and_the_next_turn_restarts_the_agent(course):
     before = course.files()
-    crash = [("spawn", None), update("intro", "New."), ("crash", "Out of string")]
+    crash = [
+        ("spawn", "apart" if sys.platform == "linux" else None),
+        update("intro", "New."),
+        ("crash", "Out of string"),
+    ]
 
     crashed, after = turns(chat_with(course), crash, [("show", "prompt")])
 
@@ -165,9 +160,8 @@ def test_a_crash_ends_the_turn_undoably_and_the_next_turn_restarts_the_agent(cou
     assert course.files() == before
 
 
-@posix
 def test_a_silent_agent_is_stopped_with_its_children(course):
-    (turn,) = turns(chat_with(course, patience=1), [("spawn", None), ("show", "pid"), ("sleep", 170)])
+    (turn,) = turns(chat_with(course, patience=1), [("spawn", "apart"), ("show", "pid"), ("sleep", 170)])
     assert ending(turn) == ("failed", "agent-silent")
     assert [is_gone(pid) for pid in replies(turn)] == [True, True]
 
@@ -177,7 +171,6 @@ def test_an_agent_that_keeps_talking_is_not_silent(course):
     assert turn["outcome"] == "completed"
 
 
-@posix
 def test_closing_a_chat_leaves_no_process(course):
     (turn,) = turns(chat_with(course), [("spawn", None), ("show", "pid")])
     assert [is_gone(pid) for pid in replies(turn)] == [True, True]
@@ -211,7 +204,6 @@ def test_a_cancelled_turn_allows_nothing_more_and_has_unknown_tokens(course):
     )
 
 
-@posix
 def test_an_agent_that_ignores_a_cancellation_is_stopped(course, monkeypatch):
     monkeypatch.setattr("syllaba_chat.agent._SECONDS_TO_CANCEL", 0.05)
     turn = interrupted(course, [("sleep", 170)], lambda chat, _: chat.cancel())

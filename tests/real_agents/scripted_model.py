@@ -1,36 +1,33 @@
-"""A model on loopback that speaks Anthropic's Messages API and follows a script."""
+"""A model on loopback that speaks the four APIs which the agents call, and follows a script."""
 
 import json
 import threading
 from contextlib import contextmanager
+from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import urlsplit
 
-USAGE = {"input_tokens": 100, "cache_read_input_tokens": 20, "cache_creation_input_tokens": 3}
-OUTPUT_TOKENS = 7
+from tests.real_agents.model_apis import APIS, READ, WRITTEN
 
 
 class ScriptedModel(ThreadingHTTPServer):
-    """Each step answers one request: text, a `(tool, input)` pair, or an HTTP status to fail with."""
+    """Each step answers one request: text, a `(tool, arguments)` pair, or an HTTP status to fail with.
+
+    At `None` it sets `stalled`, and never answers.
+    """
 
     def __init__(self, steps):
-        super().__init__(("127.0.0.1", 0), _Messages)
+        super().__init__(("127.0.0.1", 0), _Requests)
         self.steps = list(steps)
         self.requests = []
+        self.tool_results = []
+        """What the model had been told about each of its tool calls by the last request."""
+        self.stalled, self.closing = threading.Event(), threading.Event()
         self.billed = {"input": 0, "output": 0}
 
     @property
     def url(self):
         return f"http://127.0.0.1:{self.server_port}"
-
-    def tool_results(self):
-        """What the model was told about each of its tool calls, in order."""
-        return [
-            part
-            for message in self.requests[-1]["messages"]
-            if isinstance(message["content"], list)
-            for part in message["content"]
-            if part["type"] == "tool_result"
-        ]
 
 
 @contextmanager
@@ -41,30 +38,36 @@ def scripted_model(*steps):
         try:
             yield model
         finally:
+            model.closing.set()
             model.shutdown()
             thread.join()
 
 
-class _Messages(BaseHTTPRequestHandler):
+class _Requests(BaseHTTPRequestHandler):
     def do_POST(self):
         model = self.server
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        api = next((each for each in APIS if urlsplit(self.path).path.endswith(each.path)), None)
         # Requests with no tools are the agent's housekeeping, such as naming the session.
-        if not request.get("tools") or "count_tokens" in self.path or not model.steps:
+        if not (api and request.get("tools") and model.steps):
             self._fail(400)
             return
         model.requests.append(request)
+        model.tool_results = api.tool_results(request)
+        if model.steps[0] is None:
+            model.stalled.set()
+            model.closing.wait()
+            return
         if isinstance(model.steps[0], int):
             self._fail(model.steps[0])
             return
-        model.billed["input"] += sum(USAGE.values())
-        model.billed["output"] += OUTPUT_TOKENS
-        events = _events(model.steps.pop(0), len(model.requests), request["model"])
-        body = "".join(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n" for event in events)
-        self._send(200, "text/event-stream", body)
+        model.billed["input"] += READ
+        model.billed["output"] += WRITTEN
+        events = api.events(model.steps.pop(0), f"{model.server_port}_{len(model.requests)}")
+        self._send(200, "text/event-stream", "".join(map(_framed, events)))
 
     def _fail(self, status):
-        error = {"type": "invalid_request_error", "message": "The script has no answer."}
+        error = {"type": "invalid_request_error", "code": status, "message": f"{HTTPStatus(status).phrase}."}
         self._send(status, "application/json", json.dumps({"type": "error", "error": error}))
 
     def _send(self, status, media_type, body):
@@ -78,21 +81,6 @@ class _Messages(BaseHTTPRequestHandler):
         pass
 
 
-def _events(step, number, model_name):
-    if isinstance(step, str):
-        block, delta, stop = {"type": "text", "text": ""}, {"type": "text_delta", "text": step}, "end_turn"
-    else:
-        block = {"type": "tool_use", "id": f"toolu_{number}", "name": step[0], "input": {}}
-        delta, stop = {"type": "input_json_delta", "partial_json": json.dumps(step[1])}, "tool_use"
-    message = {"id": f"msg_{number}", "type": "message", "role": "assistant", "model": model_name}
-    return [
-        {
-            "type": "message_start",
-            "message": {**message, "content": [], "usage": {**USAGE, "output_tokens": 0}},
-        },
-        {"type": "content_block_start", "index": 0, "content_block": block},
-        {"type": "content_block_delta", "index": 0, "delta": delta},
-        {"type": "content_block_stop", "index": 0},
-        {"type": "message_delta", "delta": {"stop_reason": stop}, "usage": {"output_tokens": OUTPUT_TOKENS}},
-        {"type": "message_stop"},
-    ]
+def _framed(event):
+    name = f"event: {event['type']}\n" if "type" in event else ""
+    return f"{name}data: {json.dumps(event)}\n\n"

@@ -42,6 +42,8 @@ class Profile:
     """Its search of the whole course would show `.syllaba/`, unless a sandbox hides that."""
     housekeeping: frozenset[str] = frozenset()
     """Requests of its own, and not its model's. They are declined, but are no refusals."""
+    reports_failure: Callable[[Any], bool] = lambda _update: False
+    """For an agent that ends a failed turn as if it had succeeded: whether this update gives it away."""
     tool_name: Callable[[ToolCall], str | None] = lambda call: call.name
     is_ours: Callable[[ToolCall, Collection[str]], bool] = by_any_sign
     tokens: Callable[[Spending], Tokens | None] = tokens_anywhere

@@ -22,7 +22,11 @@ QWEN = from_npm(
     log_in="Run `qwen` once and use its /auth, or set OPENAI_API_KEY, OPENAI_BASE_URL and OPENAI_MODEL.",
     arguments=("--allowed-mcp-server-names", SERVER),
     files={"defaults.json": json.dumps(_SETTINGS)},
-    environment={"QWEN_CODE_SYSTEM_DEFAULTS_PATH": "{files}/defaults.json"},
+    environment={
+        "QWEN_CODE_SYSTEM_DEFAULTS_PATH": "{files}/defaults.json",
+        # Otherwise it may begin its first turn before it has our tools.
+        "QWEN_CODE_LEGACY_MCP_BLOCKING": "1",
+    },
     mode="default",
     searches_journal=True,
     housekeeping=frozenset({"craft/drainMidTurnQueue"}),

@@ -10,6 +10,7 @@ from syllaba_cli.invocation import (
     JsonOption,
     at_terminal,
     caller,
+    from_folder,
     given,
     open_course,
     person,
@@ -139,8 +140,20 @@ def _profile(agent: str | None, command: str | None, chat: str | None, models: l
             check_chat(chat)
         if command is not None:
             return with_models(profile_for_command(command), models)
-        return with_models(profile_named(agent or ("builtin" if models else default_agent())), models)
+        name = agent or ("builtin" if models else _earlier_agent(chat) or default_agent())
+        return with_models(profile_named(name), models)
     except Rejected as rejection:
         if rejection.code in ("missing-extra", "missing-key", "bad-key"):
             raise
         raise BadUsage(rejection.code, rejection.message, rejection.hint) from None
+
+
+def _earlier_agent(chat: str | None) -> str | None:
+    """A chat resumes with the agent that it had."""
+    from syllaba.api import course_around
+    from syllaba_chat.memory import Memory, chat_home
+    from syllaba_chat.profiles import all_profiles
+
+    root = course_around(from_folder())
+    memory = Memory.read(chat_home(root, chat)) if root and chat else None
+    return memory.agent if memory and memory.agent in all_profiles() else None
