@@ -62,7 +62,7 @@ async def test_each_token_has_its_own_author_and_scope(team, mode):
             await client.list_resources(),
             await client.call_tool("syllaba_courses"),
         ]
-        assert not leaks([client.instructions, *(each.model_dump() for each in seen)])
+        assert not leaks([each.model_dump() for each in seen])
     async with connected(team.url, reader, mode) as client:
         assert code(await client.call_tool("syllaba_update", {"course": "fire", **retitle})) == "read-only"
         shown = await client.call_tool("syllaba_diff", {"course": "fire", "batch": batch})
@@ -86,6 +86,19 @@ async def test_a_token_that_is_revoked_while_its_person_thinks_runs_nothing(team
 
     assert f"leaver-{mode}" not in team.tokens.names()
     assert (team.library / "fire/screens/one.json").read_bytes() == before
+
+
+@pytest.mark.parametrize(("opening", "revision"), [("legacy", "2025-11-25"), ("auto", "2026-07-28")])
+async def test_the_instructions_name_only_the_tokens_courses(team, opening, revision):
+    token = team.tokens.create(
+        f"guest-{opening}", Access("agent:guest", Scope(courses=[team.library / "fire"]))
+    )
+
+    async with connected(team.url, token, opening) as guest, connected(team.url, team.lead, opening) as lead:
+        assert guest.protocol_version == revision
+        assert "fire" in guest.instructions
+        assert leaks(lead.instructions)
+        assert not leaks(guest.instructions)
 
 
 async def test_a_confirmation_crosses_http(team, mode):

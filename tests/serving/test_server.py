@@ -17,21 +17,11 @@ from syllaba import Caller, Course, Rejected, limits
 from syllaba_cli.mcp import course_server, serve_on_loopback
 from syllaba_cli.mcp.jobs import run_job
 from tests.builders import files_of, syllaba
-from tests.conformance.routes import REVISIONS, SERVE, connected, over_mcp
+from tests.conformance.routes import SERVE, connected, over_mcp
 
 pytestmark = pytest.mark.anyio
 PERSON, AGENT = Caller("human:author"), Caller("agent:writer")
 RETITLE = {"id": "welcome", "set": {"title": "Hello"}}
-
-
-@pytest.fixture
-def anyio_backend():
-    return "asyncio"
-
-
-@pytest.fixture(params=REVISIONS.values())
-def mode(request):
-    return request.param
 
 
 @pytest.fixture
