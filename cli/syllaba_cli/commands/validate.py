@@ -1,3 +1,6 @@
+import gc
+from typing import Annotated
+
 import typer
 
 from syllaba_cli.invocation import Answer, CourseArgument, JsonOption, report, run
@@ -5,9 +8,15 @@ from syllaba_cli.views.diagnostics import show_diagnostics
 from syllaba_cli.views.terminal import count, say
 
 
-def validate(course: CourseArgument = None, as_json: JsonOption = False) -> None:
+def validate(
+    course: CourseArgument = None,
+    strict: Annotated[bool, typer.Option("--strict", help="Exit with 1 on a warning too.")] = False,
+    as_json: JsonOption = False,
+) -> None:
     """Check the course for errors and unfinished work. Errors make it exit with 1."""
-    answer = run("syllaba_validate", {}, course)
+    # Every element lives until the process ends, so looking for garbage among them only takes time.
+    gc.disable()
+    answer = run("syllaba_validate", {"strict": strict}, course)
     report(answer, _show)
     raise typer.Exit(0 if answer["valid"] else 1)
 

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from pydantic_core import SchemaError, SchemaValidator, core_schema
 
@@ -88,7 +88,7 @@ def _schema(content: bytes) -> dict[str, Any] | Unreadable:
             raise _bad_schema("it is not an object", 'Write it as {"type": "object", "properties": {…}}.')
         schema.pop("$schema", None)
         schema.pop("$id", None)
-        Draft202012Validator.check_schema(schema, format_checker=None)
+        Draft202012Validator.check_schema(schema)
         for each in _subschemas(schema):
             _check_supported(each, schema)
     except exceptions.SchemaError as error:
@@ -181,7 +181,7 @@ def check_props(view: CourseView, block: Element) -> Iterator[Diagnostic]:
         fix = f"Correct props; {path} says what they may be."
         if misfit.validator == "additionalProperties" and isinstance(misfit.schema, dict):
             known = misfit.schema.get("properties", {})
-            fix = did_you_mean(next(name for name in misfit.instance if name not in known), known) + fix
+            fix = did_you_mean(min(set(cast(Any, misfit.instance)) - set(known)), known) + fix
         message = f"In {place}, {_shortened(misfit.message)}."
         yield Diagnostic.error(block, "invalid-props", message, fix, message)
 

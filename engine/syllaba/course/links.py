@@ -33,6 +33,11 @@ def dialect() -> "Options":
     )
 
 
+def may_refer(text: str) -> bool:
+    """A quick test that is never wrongly false: every link, image and variable has one of these."""
+    return "[" in text or "<" in text or "{" in text
+
+
 def may_name_ids(text: str) -> bool:
     return "screen:" in text or "term:" in text or "{var:" in text
 

@@ -23,22 +23,26 @@ class Reference(NamedTuple):
         return f"{self.kind}:{self.name}"
 
 
-def references(element: Element) -> Iterator[Reference]:
-    for field, pointers in element.kind.pointers.items():
-        if (value := element.data.get(field)) is None:
+def references(element: Element) -> list[Reference]:
+    found: list[Reference] = []
+    all_pointers = element.kind.pointers
+    for field, value in element.data.items():
+        if (pointers := all_pointers.get(field)) is None:
             continue
-        for pointer, text in _strings(value, pointers, pointers.get("")):
-            if isinstance(pointer, Refers):
-                yield Reference("id", text, field, pointer.to)
-            elif isinstance(pointer, Uses):
-                yield Reference("file", pointer.path.format(text), field)
-            elif pointer is Role.OPEN and text.startswith("media/"):
-                yield Reference("file", text, field)
+        pointer = pointers.get("")
+        if pointer is Role.MARKDOWN and isinstance(value, str) and not links.may_refer(value):
+            continue
+        for mark, text in _strings(value, pointers, pointer):
+            if isinstance(mark, Refers):
+                found.append(Reference("id", text, field, mark.to))
+            elif isinstance(mark, Uses):
+                found.append(Reference("file", mark.path.format(text), field))
+            elif mark is Role.OPEN and text.startswith("media/"):
+                found.append(Reference("file", text, field))
             else:
-                for link in links.id_links(text):
-                    yield Reference("id", link[2], field, (links.SCHEMES[link[1]],))
-                for path in links.files(text):
-                    yield Reference("file", path, field, essential=False)
+                found += (Reference("id", m[2], field, (links.SCHEMES[m[1]],)) for m in links.id_links(text))
+                found += (Reference("file", path, field, essential=False) for path in links.files(text))
+    return found
 
 
 def _strings(value: Any, pointers: Pointers, pointer: Pointer | None) -> Iterator[tuple[Pointer, str]]:

@@ -32,7 +32,7 @@ class Source(Protocol):
 
     def ids(self) -> list[str]: ...
     def file_of(self, key: str) -> str | None: ...
-    def referring_files(self, target: str) -> list[str]: ...
+    def referring_files(self, target: str, at_most: int = -1) -> list[str]: ...
     def retired_type(self, key: str) -> str | None:
         """The type of the element that had this key and was removed."""
 
@@ -93,8 +93,11 @@ class CourseView:
         return Document(read_document(paths.PLAN_FILE, b'{"format": %d}' % FORMAT).root)
 
     def sections(self) -> list[Element]:
+        return self.course_parts("sections")
+
+    def course_parts(self, slot: str) -> list[Element]:
         document = self.document(paths.COURSE_FILE)
-        return document.root.children["sections"] if document else []
+        return document.root.children[slot] if document else []
 
     def by_key(self, key: str) -> Element | None:
         if key not in self._by_key:

@@ -103,8 +103,8 @@ class Index:
         path: str | None = self._store.value("SELECT path FROM elements WHERE key = ?", key)
         return path
 
-    def referring_files(self, target: str) -> list[str]:
-        return self._store.column("SELECT path FROM refs WHERE target = ?", target)
+    def referring_files(self, target: str, at_most: int = -1) -> list[str]:
+        return self._store.column("SELECT path FROM refs WHERE target = ? LIMIT ?", target, at_most)
 
     def retired_type(self, key: str) -> str | None:
         type: str | None = self._store.value("SELECT type FROM retired WHERE key = ?", key)

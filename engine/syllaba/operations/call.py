@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from syllaba.caller import Caller
+from syllaba.course import effects
 from syllaba.course.draft import Draft
 from syllaba.course.view import CourseView
 from syllaba.journal.batches import Batch, Batches, Kind, Origin, batch_id
@@ -55,7 +56,7 @@ class Call:
         review.check_draft(draft, revision)
         if self.caller.connection:
             self.seen.check(self.connection, revision, self.journal.past)
-        caused = review.caused_diagnostics(revision.course_before, draft, revision)
+        caused = effects.caused(revision.course_before, draft, revision.steps)
         return self.commit(revision) | answer | {"diagnostics": [each.to_json() for each in caused]}
 
     def commit(

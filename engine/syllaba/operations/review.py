@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 
 from syllaba import limits
-from syllaba.course import kinds, validation
-from syllaba.course.diagnostics import Diagnostic
+from syllaba.course import kinds
 from syllaba.course.difference import EXISTS, FILE, PLACE, Step
 from syllaba.course.document import Document
 from syllaba.course.draft import Draft
@@ -101,19 +100,3 @@ def check_draft(draft: Draft, revision: Revision) -> None:
                 message,
                 "Change or remove those references first, or in the same syllaba_apply.",
             )
-
-
-def caused_diagnostics(before: CourseView, after: CourseView, revision: Revision) -> list[Diagnostic]:
-    """The diagnostics that the changed elements have now and did not have."""
-    keys = {step.part.key: None for step in revision.steps if step.part.aspect != FILE}
-    keys |= {step.old.owner.key: None for step in revision.steps if step.old and step.old.kind.local}
-    found = list(validation.check(after, filter(None, map(after.by_key, keys))))
-    if not found:
-        return []
-    earlier = (before.by_key(each.element.owner.key) for each in found if each.element)
-    known = {each.identity for each in validation.check(before, filter(None, earlier))}
-    return [
-        each
-        for each in found
-        if each.identity not in known and (not each.element or after.shows(each.element))
-    ]

@@ -7,26 +7,11 @@ from pydantic import Field, model_validator
 
 from syllaba.course.fields import Holds, Id, Prose, Refers, Role, Uses, Value, VariableId, WebAddress
 from syllaba.course.models.base import Block, Children, Flaw, Named, too_few, untitled
-from syllaba.course.models.logic import Action, Condition
+from syllaba.course.models.logic import SUBJECTS, Action, Condition, kind_of_value
 
 Trigger = Literal[
     "enter", "leave", "next", "click", "answer", "correct", "incorrect", "pass", "fail", "end", "change"
 ]
-SUBJECTS: dict[str, tuple[str, ...]] = {
-    "click": ("button",),
-    "answer": ("question", "quiz"),
-    "correct": ("question",),
-    "incorrect": ("question",),
-    "pass": ("quiz",),
-    "fail": ("quiz",),
-    "end": ("recording", "object"),
-    "change": ("variable",),
-}
-"""What `on` names, for each trigger that has one."""
-
-
-def kind_of_value(value: Value) -> str:
-    return "boolean" if isinstance(value, bool) else "text" if isinstance(value, str) else "number"
 
 
 class Variable(Named):

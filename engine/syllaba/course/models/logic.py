@@ -8,6 +8,21 @@ from syllaba.course.fields import QuestionId, Refers, ScreenId, Value, VariableI
 
 FORMS = frozenset({"variable", "visited", "answered", "correct", "passed", "all", "any", "not"})
 COMPARISONS = ("equals", "not_equals", "above", "below", "at_least", "at_most")
+SUBJECTS: dict[str, tuple[str, ...]] = {
+    "click": ("button",),
+    "answer": ("question", "quiz"),
+    "correct": ("question",),
+    "incorrect": ("question",),
+    "pass": ("quiz",),
+    "fail": ("quiz",),
+    "end": ("recording", "object"),
+    "change": ("variable",),
+}
+"""What `on` names, for each trigger that has one."""
+
+
+def kind_of_value(value: Value) -> str:
+    return "boolean" if isinstance(value, bool) else "text" if isinstance(value, str) else "number"
 
 
 class Strict(BaseModel):
