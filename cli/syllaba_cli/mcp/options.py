@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 Folders = Annotated[
     list[Path] | None,
     typer.Argument(
-        metavar="FOLDER",
+        metavar="[FOLDER]...",
         help="Courses, or folders of courses. By default, your library.",
         show_default=False,
     ),
