@@ -38,7 +38,7 @@ def test_the_summary_has_every_figure_of_the_contract(chats):
             "tool": "syllaba_write_file",
             "reason": "2 of 6 turns met a refusal, and *.css lies behind 2 of the 3 refusals. "
             "After 1 of them the agent turned to syllaba_write_file. "
-            "syllaba_write_file already serves this need: check that the agent has it, and point it there.",
+            "The need is served by syllaba_write_file: check that the agent has it, and knows of it.",
         },
     }
     found = chats.summary()

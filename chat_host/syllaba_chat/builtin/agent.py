@@ -91,7 +91,9 @@ class _Voice:
     async def say(self, words: str) -> None:
         if words:
             self._in_a_paragraph = True
-            await self._send(acp.update_agent_message_text(words))
+            await self._send(
+                schema.AgentMessageChunk(session_update="agent_message_chunk", content=_block(words))
+            )
 
     async def notify(self, notice: str) -> None:
         await self.say("\n\n" * self._in_a_paragraph + f"({notice})\n\n")
@@ -100,15 +102,31 @@ class _Voice:
     async def think(self, words: str) -> None:
         # A host stops an agent that is silent for long, and a slow model's tool call can take minutes.
         if words or time.monotonic() - self._last_heard > _SECONDS_BETWEEN_SIGNS_OF_LIFE:
-            await self._send(acp.update_agent_thought_text(words))
+            await self._send(
+                schema.AgentThoughtChunk(session_update="agent_thought_chunk", content=_block(words))
+            )
 
     async def show_call(self, id: str, tool: str, succeeded: bool | None) -> None:
         self._in_a_paragraph = False
         if succeeded is None:
-            await self._send(acp.start_tool_call(id, tool, kind="other", status="in_progress"))
+            await self._send(
+                schema.ToolCallStart(
+                    session_update="tool_call", tool_call_id=id, title=tool, status="in_progress"
+                )
+            )
         else:
-            await self._send(acp.update_tool_call(id, status="completed" if succeeded else "failed"))
+            await self._send(
+                schema.ToolCallProgress(
+                    session_update="tool_call_update",
+                    tool_call_id=id,
+                    status="completed" if succeeded else "failed",
+                )
+            )
 
     async def _send(self, update: Any) -> None:
         self._last_heard = time.monotonic()
         await self._host.session_update(session_id=self._session, update=update)
+
+
+def _block(words: str) -> schema.TextContentBlock:
+    return schema.TextContentBlock(type="text", text=words)

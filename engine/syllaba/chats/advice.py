@@ -49,7 +49,7 @@ def advise(
     for operation, times in list(top["detours"].items())[:1]:
         sentences.append(f"After {times:,} of them the agent turned to {operation}.")
     if tool := tool_of(top["need"]):
-        sentences.append(f"{tool} already serves this need: check that the agent has it, and point it there.")
+        sentences.append(f"The need is served by {tool}: check that the agent has it, and knows of it.")
     else:
         sentences.append("No existing tool is known to serve this need.")
     return {"open_tool": True, "need": top["need"], "tool": tool, "reason": " ".join(sentences)}

@@ -14,7 +14,7 @@ from pydantic_ai.messages import ModelMessage, ModelResponse
 from pydantic_ai.models import Model, ModelRequestParameters
 
 from syllaba.llm.choice import Choice
-from syllaba.llm.connections import http_client, model_for
+from syllaba.llm.connections import http_client, model_for, suited
 from syllaba.llm.failures import CONTEXT_FULL, Failure, ModelFailed, failure_of
 
 PAUSES = (0.5, 2.0, 8.0)
@@ -104,7 +104,7 @@ class Client:
             self._models[choice] = model_for(
                 choice, await self._open.enter_async_context(http_client(choice))
             )
-        model = self._models[choice]
+        model, parameters = self._models[choice], suited(parameters, choice)
         try:
             async with model_request_stream(model, messages, model_request_parameters=parameters) as stream:
                 async for event in stream:

@@ -1,9 +1,12 @@
 """A pydantic-ai model for each choice. Only the SDK that it needs is imported, as each takes a while."""
 
 import ipaddress
+from dataclasses import replace
+from typing import Any
 
 import httpx2
-from pydantic_ai.models import Model
+from pydantic_ai.models import Model, ModelRequestParameters
+from pydantic_ai.tools import ToolDefinition
 
 from syllaba.llm.choice import Choice
 
@@ -66,3 +69,34 @@ def model_for(choice: Choice, web: httpx2.AsyncClient) -> Model:
     whole = OpenAIModelProfile(openai_chat_streaming_requires_finish_reason=True)
     server = OpenAICompatibleProvider(choice.host, openai_client=openai, profile=whole)
     return OpenAIChatModel(choice.name, provider=server)
+
+
+def suited(parameters: ModelRequestParameters, choice: Choice) -> ModelRequestParameters:
+    """llama.cpp makes a grammar of the tools, and rejects the request over a pattern that it cannot take.
+
+    Nothing is lost by leaving patterns out, since whoever gets the call checks it.
+    """
+
+    def loosened(tools: list[ToolDefinition]) -> list[ToolDefinition]:
+        return [
+            replace(each, parameters_json_schema=_without_patterns(each.parameters_json_schema))
+            for each in tools
+        ]
+
+    if choice.api != "openai-chat":
+        return parameters
+    return replace(
+        parameters,
+        function_tools=loosened(parameters.function_tools),
+        output_tools=loosened(parameters.output_tools),
+    )
+
+
+def _without_patterns(schema: Any) -> Any:
+    if isinstance(schema, dict):
+        return {
+            name: _without_patterns(value)
+            for name, value in schema.items()
+            if not (name == "pattern" and isinstance(value, str))
+        }
+    return list(map(_without_patterns, schema)) if isinstance(schema, list) else schema

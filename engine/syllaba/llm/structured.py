@@ -9,7 +9,7 @@ from typing import TypeVar
 
 import orjson
 from pydantic import BaseModel, ValidationError
-from pydantic_ai.messages import ModelMessage, ModelRequest, ModelResponse, ToolReturnPart, UserPromptPart
+from pydantic_ai.messages import ModelMessage, ModelRequest, ModelResponse, ToolReturnPart
 from pydantic_ai.models import ModelRequestParameters
 from pydantic_ai.tools import ToolDefinition
 
@@ -119,4 +119,6 @@ def _correction(response: ModelResponse, problems: str, instructions: str | None
         ToolReturnPart(call.tool_name, words, call.tool_call_id, outcome="retried")
         for call in response.tool_calls
     ]
-    return ModelRequest(returns or [UserPromptPart(words)], instructions=instructions)
+    if not returns:
+        return ModelRequest.user_text_prompt(words, instructions=instructions)
+    return ModelRequest(returns, instructions=instructions)

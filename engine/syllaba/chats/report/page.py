@@ -52,12 +52,13 @@ def as_html(summary: dict[str, Any], title: str) -> str:
 def _trend(days: list[dict[str, Any]]) -> dict[str, Any]:
     unit, found = periods(days, _MOST_PERIODS)
     highest = max((each.rate or 0 for each in found), default=0)
-    # The scale always shows the advice's line, and its quarters are round numbers.
-    top = next(limit for limit in (0.4, 0.6, 0.8, 1.0) if highest <= limit)
+    # The scale goes up in fifths, so that the advice's line is one of its rules.
+    fifths = max(2, math.ceil(highest * ONE_TURN_IN))
     return {
         "unit": unit,
         "periods": found,
-        "top": top,
+        "fifths": fifths,
+        "top": fifths / ONE_TURN_IN,
         "threshold": 1 / ONE_TURN_IN,
         "busiest": max((each.turns for each in found), default=0),
         "label_every": math.ceil(len(found) / _MOST_LABELS),
