@@ -18,6 +18,7 @@ COMMANDS = {
     "import": "import_files:import_files",
     "project": "project:project",
     "validate": "validate:validate",
+    "build": "build:build",
     "history": "history:history",
     "diff": "diff:diff",
     "undo": "undo:undo",

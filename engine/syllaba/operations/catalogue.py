@@ -31,6 +31,7 @@ _MODULES = (
     "blame",
     "restore",
     "import_files",
+    "build",
     "courses",
     "docs",
     "status",

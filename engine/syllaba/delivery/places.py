@@ -1,0 +1,31 @@
+"""Where a build may go."""
+
+import os
+from pathlib import Path
+
+from syllaba.caller import Caller
+from syllaba.course import paths
+from syllaba.errors import Rejected
+from syllaba.journal.journal import IGNORE_ALL, IGNORE_FILE
+from syllaba.journal.store import FOLDER
+
+DIST = "dist"
+
+
+def destination(root: Path, out: str, caller: Caller) -> Path:
+    """`out` starts from the course's folder. The answer has no link in it."""
+    if not out.isprintable():
+        raise Rejected("bad-path", "out holds a character that no folder's name can.", f"Try {DIST}/web.")
+    root = root.resolve()
+    place, dist = Path(os.path.realpath(root / out)), root / DIST
+    if caller.is_agent and dist not in place.parents:
+        message = f"{out!r} is not a folder within {DIST}/, which is where an agent may build."
+        raise Rejected("path-outside-course", message, f"Leave out `out`, or give one such as {DIST}/review.")
+    own = place.relative_to(root).parts[:1] if place.is_relative_to(root) else None
+    if own is not None and (place in (root, dist) or own[0].lower() in (*paths.FOLDERS, FOLDER)):
+        message = f"{out!r} is one of the course's own folders, or is in one."
+        raise Rejected("bad-path", message, f"Build into a folder within {DIST}/, or outside the course.")
+    if dist in place.parents and not os.path.lexists(dist / IGNORE_FILE):
+        dist.mkdir(exist_ok=True)
+        (dist / IGNORE_FILE).write_bytes(IGNORE_ALL)
+    return place

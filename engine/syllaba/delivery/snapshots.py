@@ -1,0 +1,80 @@
+"""The course at one moment, for work that goes on after the lock is let go."""
+
+import hashlib
+import os
+from collections.abc import Collection
+from contextlib import suppress
+from pathlib import Path
+
+from syllaba import limits
+from syllaba.course import kinds, paths, validation
+from syllaba.course.diagnostics import Diagnostic
+from syllaba.course.view import CourseView
+from syllaba.errors import Rejected
+from syllaba.journal.blobs import LARGE, TOO_LARGE
+from syllaba.journal.journal import Journal
+from syllaba.render.snapshot import Snapshot
+
+_MOST_ERRORS = 50
+
+
+class JournaledFiles:
+    """Reads the course's folder, and turns to the journal for a file that has changed since."""
+
+    def __init__(self, journal: Journal) -> None:
+        self._journal = journal
+        published = (path for path in journal.index.paths() if path.startswith(paths.PUBLISHED))
+        self._hashes = {path: journal.index.file_hash(path) or "" for path in sorted(published)}
+
+    @property
+    def paths(self) -> Collection[str]:
+        return self._hashes
+
+    def read(self, path: str) -> bytes:
+        digest = self._hash(path)
+        with suppress(OSError):
+            content = (self._journal.root / path).read_bytes()
+            if hashlib.sha256(content).hexdigest() == digest:
+                return content
+        with self._journal.holding_lock("reading a file for a build"):
+            return self._journal.blobs.get(digest)
+
+    def size(self, path: str) -> int:
+        return self._journal.blobs.file_size(self._hash(path)) or len(self.read(path))
+
+    def copy(self, path: str, target: Path) -> None:
+        digest, hashed = self._hash(path), hashlib.sha256()
+        with (
+            suppress(FileNotFoundError),
+            open(self._journal.root / path, "rb") as file,
+            open(target, "wb") as copy,
+        ):
+            while piece := file.read(LARGE):
+                hashed.update(piece)
+                copy.write(piece)
+        if hashed.hexdigest() != digest or not target.exists():
+            with self._journal.holding_lock("reading a file for a build"):
+                self._journal.blobs.copy_to(digest, os.fspath(target))
+
+    def _hash(self, path: str) -> str:
+        if self._hashes[path].startswith(TOO_LARGE):
+            message = f"{path} is larger than the limit of {limits.MEDIA_BYTES >> 30} GB."
+            raise Rejected("limit", message, "Make it smaller, or host it elsewhere and use an embed.")
+        return self._hashes[path]
+
+
+def take(view: CourseView, files: JournaledFiles) -> tuple[Snapshot, list[Diagnostic]]:
+    """The snapshot and the course's warnings. Call this under the lock."""
+    found = list(validation.validate(view))
+    if errors := [each for each in found if each.severity == "error"]:
+        raise Rejected(
+            "course-has-errors",
+            f"The course has {len(errors):,} error{'s' * (len(errors) > 1)}, so it was not built.",
+            "Fix each as its diagnostic says, and build again. Validating lists them all.",
+            diagnostics=[each.to_json() for each in errors[:_MOST_ERRORS]],
+        )
+    roots = [document.root for path in view.document_paths() if (document := view.document(path))]
+    screens = {root.id: root for root in roots if root.kind is kinds.SCREEN}
+    named = (each for root in roots for each in root.walk() if not each.kind.local)
+    keys = {each.id: each.key for each in named if each.id != each.key}
+    return Snapshot(view.course, screens, keys, files), found

@@ -1,0 +1,131 @@
+"""Screens and blocks as HTML. A block type's template is templates/blocks/<type>.html."""
+
+import re
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import orjson
+from markupsafe import Markup, escape
+
+from syllaba.render import language
+from syllaba.render.markdown import Markdown
+from syllaba.render.media import Media, data_url
+from syllaba.render.nodes import Node
+from syllaba.render.snapshot import Snapshot
+
+TEMPLATES = Path(__file__).parent / "templates"
+_FIRST_BLANK = 0xF0000
+"""A blank goes through Markdown as one private character, which no parser or highlighter splits."""
+
+
+def _json(value: object) -> str:
+    return orjson.dumps(value).decode()
+
+
+def _icon(name: str) -> Markup:
+    return Markup(f'<svg class="sy-icon" aria-hidden="true"><use href="#icon:{name}"/></svg>')
+
+
+class Blocks:
+    def __init__(self, snapshot: Snapshot, course: Node, media: Media) -> None:
+        self._media = media
+        self.markdown = Markdown(media, snapshot.key_of, language.is_right_to_left(course.language))
+        self.labels = language.labels(course.language, course.labels)
+        self.stylesheets: set[str] = set()
+        """The addresses of those that the components so far need."""
+        self.has_embeds = False
+        self._objects: set[str] = set()
+        self._components: dict[str, Callable[[dict[str, Any]], Markup]] = {}
+        self._templates = jinja2.Environment(
+            loader=jinja2.FileSystemLoader(TEMPLATES),
+            autoescape=True,
+            auto_reload=False,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            undefined=jinja2.StrictUndefined,
+        )
+        self._templates.globals.update(course=course, icon=_icon, say=self._say)
+        self._templates.filters.update(
+            blanks=self._blanks,
+            blocks=self.blocks,
+            captions=self._captions,
+            component=self._component,
+            direction=self.markdown.direction,
+            embed=self._embed,
+            inline=self.markdown.inline,
+            json=_json,
+            keys=lambda nodes: [node.key for node in nodes],
+            markdown=self.markdown.block,
+            object=self._object,
+            size=media.files.size,
+            url=media.url,
+            variables=lambda block: (
+                list(zip(block.written["variables"], block.variables, strict=True)) if block.variables else []
+            ),
+        )
+
+    def render(self, template: str, **values: Any) -> str:
+        return self._templates.get_template(f"{template}.html").render(values)
+
+    def blocks(self, blocks: Iterable[Node]) -> Markup:
+        return Markup("".join(map(self._block, blocks)))
+
+    def _block(self, block: Node) -> str:
+        root = (
+            f'class="sy-block" data-type="{block.type}" data-id="{block.id}" data-key="{escape(block.key)}"'
+        )
+        if condition := getattr(block, "if"):
+            root += f' data-if="{escape(_json(condition))}"'
+        if block.hidden:
+            root += " data-hidden"
+        return f"<div {root}>{self.render(f'blocks/{block.type}', block=block)}</div>"
+
+    def _say(self, label: str, **values: object) -> str:
+        words = self.labels[label]
+        for name, value in values.items():
+            words = words.replace(f"{{{name}}}", str(value))
+        return words
+
+    def _blanks(self, text: str, field: Callable[[int, list[str]], str]) -> tuple[Markup, list[list[str]]]:
+        """The text with `field` in each blank, and each blank's answers."""
+        from syllaba.course.models.questions import BLANK, accepted
+
+        answers: list[list[str]] = []
+
+        def taken(blank: re.Match[str]) -> str:
+            answers.append(accepted(blank[1]))
+            return chr(_FIRST_BLANK + len(answers) - 1)
+
+        def placed(found: re.Match[str]) -> str:
+            at = ord(found[1] or " ") - _FIRST_BLANK
+            return field(at, answers[at]) if 0 <= at < len(answers) else found[0]
+
+        html = self.markdown.block(BLANK.sub(taken, text))
+        return Markup(re.sub("<[^>]*>|([\U000f0000-\U000fffff])", placed, html)), answers
+
+    def _captions(self, path: str) -> str:
+        # From file:// a browser loads no track from a file.
+        return data_url("text/vtt", self._media.files.read(path))
+
+    def _embed(self, url: str) -> str:
+        self.has_embeds = True
+        return url
+
+    def _object(self, name: str) -> str:
+        if name not in self._objects:
+            from syllaba.render import objects
+
+            self._objects.add(name)
+            objects.publish(name, self._media)
+        return f"objects/{name}/index.html"
+
+    def _component(self, block: Node) -> Markup:
+        if block.name not in self._components:
+            from syllaba.render.components import Component
+
+            component = Component(block.name, self._media, self.markdown)
+            self._components[block.name] = component.filled
+            self.stylesheets.update(component.stylesheets)
+        return self._components[block.name](block.props)

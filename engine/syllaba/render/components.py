@@ -1,0 +1,80 @@
+"""A component: its Mustache template filled with props, and its stylesheet held to its own elements."""
+
+import re
+from typing import Any
+
+import pystache
+from markupsafe import Markup
+from pystache.parser import ParsingError
+
+from syllaba.course.components import schema_path, with_defaults
+from syllaba.errors import Rejected
+from syllaba.render.markdown import Markdown
+from syllaba.render.media import Media
+from syllaba.render.sanitising import cleaner
+
+# A prop is Markdown between tags and plain text in an attribute. Which it is, only the HTML parser knows,
+# so it travels through the parser as a number.
+_SLOT = re.compile("\ue000(\\d+)\ue001")
+_RAW = re.compile(r"\{\{\{([^{}]*)\}\}\}|\{\{&([^{}]*)\}\}")
+_BRACE = re.compile(r"""/\*.*?(?:\*/|\Z)|\\.|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|[{}]""", re.DOTALL)
+
+
+class Component:
+    def __init__(self, name: str, media: Media, markdown: Markdown) -> None:
+        self._media, self._markdown = media, markdown
+        self._path = f"components/{name}/template.html"
+        # {{{prop}}} means the same as {{prop}}: no prop is ever raw HTML.
+        self._template = _RAW.sub(r"{{\1\2}}", media.text(self._path))
+        schema, style = schema_path(name), f"components/{name}/style.css"
+        self._schema = media.files.read(schema) if schema in media.files.paths else None
+        has_style = style in media.files.paths
+        self.stylesheets = [media.stylesheet(style, _scoped(name, media.text(style)))] if has_style else []
+
+    def filled(self, props: dict[str, Any]) -> Markup:
+        values: list[str] = []
+
+        def slot(value: str) -> str:
+            values.append(value)
+            return f"\ue000{len(values) - 1}\ue001"
+
+        def value_of(found: re.Match[str]) -> str:
+            return "".join(values[int(found[1]) :][:1])
+
+        def in_attribute(text: str) -> str:
+            text = _SLOT.sub(value_of, text)
+            return self._media.mentioned(text, self._path) or text
+
+        renderer = pystache.Renderer(escape=slot, partials={}, search_dirs=[])
+        try:
+            html = renderer.render(self._template, _plain(with_defaults(self._schema, props)))
+        except (ParsingError, IndexError) as error:
+            message = f"{self._path} is not a Mustache template ({error})."
+            raise Rejected("invalid-template", message, "End each {{#name}} with {{/name}}.") from None
+        html = self._markdown.enrich(cleaner(self._media, in_attribute)(html))
+        return Markup(_SLOT.sub(lambda found: _shown(value_of(found), self._markdown), html))
+
+
+def _shown(value: str, markdown: Markdown) -> str:
+    # Alone, "1." or "-" would be an empty list.
+    return markdown.inline(value) if any(map(str.isalpha, value)) else Markup.escape(value)
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: _plain(each) for name, each in value.items()}
+    return list(map(_plain, value)) if isinstance(value, list) else "" if value is None else value
+
+
+def _scoped(name: str, css: str) -> str:
+    """A stray closing brace would end the scope early, so it is dropped."""
+    depth = 0
+
+    def balanced(found: re.Match[str]) -> str:
+        nonlocal depth
+        if found[0] == "}" and not depth:
+            return ""
+        depth += (found[0] == "{") - (found[0] == "}")
+        return found[0]
+
+    return f'@scope ([data-component="{name}"]) {{\n{_BRACE.sub(balanced, css)}\n}}\n'

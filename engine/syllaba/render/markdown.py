@@ -1,0 +1,133 @@
+"""A course's Markdown as HTML: sanitised first, and then given the player's links, code and maths."""
+
+import re
+from collections.abc import Callable
+from functools import cached_property
+from html import escape, unescape
+
+import pyromark
+from markupsafe import Markup
+
+from syllaba.course import ids, links
+from syllaba.render import language
+from syllaba.render.media import Media
+
+# Without these characters the parser makes no link, raw HTML, heading, table, code or maths.
+_RICH = re.compile(r"[<\[$#|{`~=\t]|    ")
+# The sanitiser writes every attribute in double quotes, and escapes < and > in values.
+_PIECE = re.compile(
+    r'<pre><code(?: class="language-(?P<language>[^"]*)")?>(?P<code>[^<]*)</code></pre>'
+    r'|<span class="math math-(?P<display>inline|display)">(?P<maths>[^<]*)</span>'
+    r"|<code>[^<]*</code>"
+    r"|<(?P<tag>/?[a-z][a-z0-9]*)(?P<attributes>[^>]*)>"
+    rf"|\{{var:(?P<variable>{ids.PATTERN})\}}"
+)
+_ATTRIBUTE = re.compile(r'([\w-]+)="([^"]*)"')
+_ALONE = re.compile(r"<p>((?:(?!<p>).)*)</p>\n?", re.DOTALL)
+
+
+class Markdown:
+    def __init__(self, media: Media, key_of: Callable[[str], str], is_rtl: bool) -> None:
+        self._media, self._key_of, self._is_rtl = media, key_of, is_rtl
+        self._parser = pyromark.Markdown(options=links.dialect())
+
+    @cached_property
+    def _clean(self) -> Callable[[str], str]:
+        from syllaba.render.sanitising import cleaner
+
+        return cleaner(self._media)
+
+    def block(self, text: str) -> Markup:
+        if not text.strip():
+            return Markup()
+        return Markup(f'<div class="sy-prose"{self.direction(text)}>{self._html(text)}</div>')
+
+    def inline(self, text: str) -> Markup:
+        """For a label or a caption: one paragraph gets no element of its own."""
+        html = self._html(text)
+        if not (alone := _ALONE.fullmatch(html)):
+            return Markup(html and f'<div class="sy-prose"{self.direction(text)}>{html}</div>')
+        direction = self.direction(text)
+        return Markup(f"<bdi{direction}>{alone[1]}</bdi>" if direction else alone[1])
+
+    def direction(self, text: str) -> Markup:
+        """The attribute for a text that runs against the course, such as a quotation."""
+        is_rtl = language.runs_right_to_left(text, self._is_rtl)
+        return Markup("" if is_rtl == self._is_rtl else ' dir="rtl"' if is_rtl else ' dir="ltr"')
+
+    def _html(self, text: str) -> str:
+        html = self._parser.html(text)
+        if _RICH.search(text):
+            html = self.enrich(self._clean(html))
+        return language.join_lines(html)
+
+    def enrich(self, clean: str) -> str:
+        """Takes only what the sanitiser gave."""
+        closers: list[str] = []
+
+        def piece(found: re.Match[str]) -> str:
+            if found["code"] is not None:
+                from syllaba.render.code import highlighted
+
+                return highlighted(unescape(found["code"]), unescape(found["language"] or ""))
+            if found["maths"] is not None:
+                from syllaba.render.maths import mathml
+
+                return mathml(unescape(found["maths"]), found["display"] == "display")
+            if found["variable"]:
+                return f'<bdi data-variable="{escape(self._key_of(found["variable"]))}"></bdi>'
+            if found["tag"] == "/a":
+                return closers.pop()
+            if found["tag"] not in ("a", "img", "input"):
+                return _REPLACED.get(found["tag"], found[0]).replace("\0", found["attributes"] or "")
+            attributes = dict(_ATTRIBUTE.findall(found["attributes"]))
+            if found["tag"] == "input":
+                return "☑" if "checked" in attributes else "☐"
+            if found["tag"] == "img":
+                return _image(attributes, is_linked="</a>" in closers)
+            name, attributes = self._link(attributes)
+            closers.append(f"</{name}>")
+            return _tag(name, attributes)
+
+        return _PIECE.sub(piece, clean)
+
+    def _link(self, attributes: dict[str, str]) -> tuple[str, dict[str, str]]:
+        href = attributes.pop("href", "")
+        scheme, _, id = href.partition("#")[0].partition(":")
+        if scheme == "screen":
+            return "a", attributes | {"href": f"#{id}", "data-go": escape(self._key_of(id))}
+        if scheme == "term":
+            term = {"type": "button", "class": "sy-term", "data-term": escape(self._key_of(id))}
+            return "button", term | {"aria-haspopup": "dialog"}
+        if href.startswith("#"):
+            return "a", attributes | {"href": href, "data-anchor": href[1:]}
+        return ("a", attributes | _outward(href)) if href else ("span", attributes)
+
+
+_REPLACED = {
+    # The screen's title is the page's one first-level heading.
+    "h1": "<h2\0>",
+    "/h1": "</h2>",
+    "table": '<div class="sy-table" tabindex="0"><table\0>',
+    "/table": "</table></div>",
+}
+
+
+def _outward(href: str) -> dict[str, str]:
+    return {"href": re.sub("^//", "https://", href), "target": "_blank", "rel": "noopener noreferrer"}
+
+
+def _image(attributes: dict[str, str], *, is_linked: bool) -> str:
+    """The player fetches nothing from the web, so an image there becomes a link, and a lost one its words."""
+    from syllaba.render.sanitising import WEB
+
+    source, alt = attributes.get("src", ""), attributes.get("alt", "")
+    if source and not WEB.match(source):
+        return _tag("img", attributes | {"alt": alt, "loading": "lazy"})
+    if is_linked or not source:
+        return f'<span class="sy-absent">{alt or source}</span>' if alt or source else ""
+    return f"{_tag('a', _outward(source) | {'class': 'sy-absent'})}{alt or source}</a>"
+
+
+def _tag(name: str, escaped: dict[str, str]) -> str:
+    return f"<{name}" + "".join(f' {each}="{value}"' for each, value in escaped.items()) + ">"

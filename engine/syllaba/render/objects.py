@@ -1,0 +1,55 @@
+"""A free object's page. From file:// a sandboxed frame may load no file, so the page carries its own."""
+
+import mimetypes
+import re
+
+from syllaba.render import bundle
+from syllaba.render.media import MENTION, Media, data_url
+
+CARRIED_BYTES = 4 << 20
+_POLICY = "default-src 'self' data: blob: 'unsafe-inline' 'unsafe-eval'; form-action 'none'"
+# Python's own table, so that a build does not depend on the machine's.
+_TYPES = mimetypes.MimeTypes(filenames=()).types_map[True] | {
+    ".js": "text/javascript;charset=utf-8",
+    ".mjs": "text/javascript;charset=utf-8",
+    ".css": "text/css;charset=utf-8",
+    ".webp": "image/webp",
+}
+_SOURCES = (".js", ".mjs", ".css")
+
+
+def publish(name: str, media: Media) -> None:
+    folder = f"objects/{name}/"
+    page = f"{folder}index.html"
+    carried: dict[str, str | None] = {page: None}
+
+    def carry(path: str) -> str | None:
+        if path not in carried:
+            carried[path] = None  # which ends a cycle of imports
+            media.url(path)
+            if media.files.size(path) <= CARRIED_BYTES:
+                content = whole(path).encode() if path.endswith(_SOURCES) else media.files.read(path)
+                type = _TYPES.get("." + path.rpartition(".")[2].lower(), "application/octet-stream")
+                carried[path] = data_url(type, content) if len(content) <= CARRIED_BYTES else None
+        return carried[path]
+
+    def whole(path: str) -> str:
+        def replaced(found: re.Match[str]) -> str:
+            # A script's addresses start from the page, and its imports from itself.
+            used = media.mentioned(found[0], path) or media.mentioned(found[0], page)
+            _, mark, fragment = found[0].partition("#")
+            address = carry(used) if used else None
+            return address + mark + fragment if address else found[0]
+
+        return MENTION.sub(replaced, media.text(path))
+
+    # A script may put an address together, so the whole folder goes along.
+    for path in media.files.paths:
+        if path.startswith(folder) and path != page:
+            media.url(path)
+    # The parser merges the author's <html> and <head> into these.
+    head = (
+        f'<!doctype html><meta charset="utf-8"><meta http-equiv="Content-Security-Policy" content="{_POLICY}">'
+        f"<script>{bundle.script('frame.js')}</script>\n"
+    )
+    media.add(page, head + whole(page))

@@ -1,0 +1,229 @@
+// Shows one screen at a time, and keeps the page and the saved state in step with the learner.
+
+import { holds } from "./conditions.js";
+import { announce, button, dataOf, fill, find, findAll, icon, make } from "./dom.js";
+import { happen } from "./events.js";
+import { Learner } from "./learner.js";
+import { Library } from "./library.js";
+import { Menu } from "./menu.js";
+import { closable } from "./overlays.js";
+import { resultsScreen } from "./results.js";
+import { RESULTS, Route } from "./route.js";
+import { hasDoneAll } from "./score.js";
+import { fullNumeral, say } from "./words.js";
+
+/** @typedef {(root: HTMLElement, player: Player, key: string) => void} Behaviour Brings a block to life. */
+
+/** Screens whose events send the learner on in a circle stop after so many. */
+const MOST_REDIRECTS = 25;
+
+export class Player {
+  screen = RESULTS;
+  #stage = find(".sy-screen");
+  #menu = new Menu();
+  #showing = new AbortController();
+  /** @type {(() => void)[]} */
+  #listeners = [];
+  /** @type {string[]} The blocks that actions have shown since the last commit. */
+  #revealed = [];
+  #saved = "";
+  #opening = 0;
+  #store;
+  #behaviourOf;
+
+  /** @param {Course} course @param {Store} store @param {(block: HTMLElement) => Behaviour | undefined} behaviourOf */
+  constructor(course, store, behaviourOf) {
+    this.course = course;
+    this.#store = store;
+    this.#behaviourOf = behaviourOf;
+    this.library = new Library(course.parts);
+    this.learner = new Learner(course.variables, store.load());
+    this.route = new Route(course, this.learner);
+    // Otherwise this window's next save would wipe out what was done in the other.
+    store.watch?.(() => {
+      this.#become(store.load());
+      this.#saved = String(this.learner);
+      this.open(this.screen, { resumes: true, isQuiet: true });
+    });
+  }
+
+  /** @param {string | null} saved */
+  #become(saved) {
+    this.learner = new Learner(this.course.variables, saved);
+    this.route = new Route(this.course, this.learner);
+  }
+
+  /** Aborted when the screen goes. */
+  get whileShown() {
+    return this.#showing.signal;
+  }
+
+  /** @param {() => void} listener Called after each change, until the screen goes. */
+  onCommit(listener) {
+    this.#listeners.push(listener);
+  }
+
+  /**
+   * @param {CourseScreen} screen
+   * @param {{resumes?: boolean, isQuiet?: boolean, redirects?: number}} how A resumed screen is not entered
+   *   again, and a quiet one takes no focus.
+   */
+  async open(screen, { resumes = false, isQuiet = false, redirects = 0 } = {}) {
+    const opening = ++this.#opening;
+    const banks = (screen.tasks ?? []).flatMap((task) => task.quiz?.banks ?? []).map((key) => this.route.byKey.get(key));
+    this.#stage.setAttribute("aria-busy", "true");
+    const loads = [screen, ...banks].map((each) => each && each !== RESULTS && this.library.load(each));
+    const isLoaded = (await Promise.allSettled(loads)).every(({ status }) => status === "fulfilled");
+    if (opening !== this.#opening) return;
+    this.#showing.abort();
+    [this.screen, this.#showing, this.#listeners] = [screen, new AbortController(), []];
+    const { learner } = this;
+    if (isLoaded && !resumes) {
+      learner.at = screen.key;
+      if (screen !== RESULTS) learner.visited.add(screen.key);
+    }
+    const outcome = isLoaded && !resumes && screen !== RESULTS ? happen(this.#events(), learner, [["enter"]]) : undefined;
+    if (outcome?.goTo && redirects < MOST_REDIRECTS) return void this.open(this.#landing(outcome.goTo), { isQuiet, redirects: redirects + 1 });
+
+    if (isLoaded) this.#mount();
+    else fill(this.#stage, make("h1", { tabindex: "-1" }, say("not_loaded")), button("sy-button", () => this.open(screen), say("try_again")));
+    this.#stage.removeAttribute("aria-busy");
+    this.#frame(isQuiet);
+    if (outcome) this.#toggleLayers(outcome.shown);
+    this.commit();
+  }
+
+  #mount() {
+    if (this.screen === RESULTS) return fill(this.#stage, ...resultsScreen(this.route, () => this.#startOver()));
+    fill(this.#stage, document.importNode(this.library.content(this.screen.key), true));
+    findAll("dialog", this.#stage).forEach((layer) => closable(layer).addEventListener("close", () => this.commit()));
+    for (const block of findAll(".sy-block", this.#stage)) this.#behaviourOf(block)?.(block, this, block.dataset.key ?? "");
+  }
+
+  /** @param {boolean} isQuiet Set what surrounds a screen that has just opened. */
+  #frame(isQuiet) {
+    const { screen, course } = this;
+    const heading = find("h1", this.#stage);
+    this.#stage.dataset.id = screen.id;
+    document.title = `${heading.textContent} · ${course.title}`;
+    find(".sy-cover").hidden = screen !== this.route.pages()[0];
+    if (location.hash !== `#${screen.id}`) history[isQuiet ? "replaceState" : "pushState"](null, "", `#${screen.id}`);
+    if (isQuiet) return;
+    this.#menu.dismiss();
+    scrollTo(0, 0);
+    heading.focus({ preventScroll: true });
+  }
+
+  #startOver() {
+    this.#become(null);
+    this.open(this.route.pages()[0] ?? RESULTS);
+  }
+
+  #events() {
+    return [...(this.screen.events ?? []), ...this.course.events];
+  }
+
+  /** @param {string} key */
+  #landing(key) {
+    return this.route.landing(this.route.byKey.get(key) ?? RESULTS);
+  }
+
+  /** @param {Map<string, boolean>} shown */
+  #toggleLayers(shown) {
+    for (const layer of this.#stage.querySelectorAll("dialog")) {
+      const isShown = shown.get(layer.dataset.layer ?? "");
+      if (isShown === false) layer.close();
+      else if (isShown && !layer.open) layer.showModal();
+    }
+  }
+
+  /** @param {Happening[]} happenings @param {Action[]} [actions] @returns The screen that they lead to. */
+  react(happenings, actions) {
+    const { goTo, shown } = happen(this.#events(), this.learner, happenings, actions);
+    this.#toggleLayers(shown);
+    this.#revealed.push(...shown.keys());
+    return goTo;
+  }
+
+  /** @param {Happening[]} happenings @param {Action[]} [actions] React, and go where that leads. */
+  act(happenings, actions) {
+    const goTo = this.react(happenings, actions);
+    if (goTo) this.follow(goTo);
+    else this.commit();
+  }
+
+  /** @param {string} key @param {string[]} [trail] By default, Back will return here. */
+  follow(key, trail) {
+    if (this.#stage.hasAttribute("aria-busy")) return;
+    const instead = this.screen === RESULTS ? undefined : this.react([["leave"]]);
+    if (trail) this.learner.trail = trail;
+    else this.learner.leave(this.screen.key);
+    this.open(this.#landing(instead ?? key));
+  }
+
+  next() {
+    if (!holds(this.screen.requires, this.learner)) return announce(say("requires"));
+    const key = this.react([["next"]]) ?? this.route.after(this.screen)?.key;
+    if (key) this.follow(key);
+    else this.commit();
+  }
+
+  back() {
+    const before = this.route.before(this.screen);
+    if (before) this.follow(before.screen.key, before.trail);
+  }
+
+  /** @param {string} key A question or quiz. @param {boolean} forgets Whether the way is good only once. */
+  onwardButton(key, forgets) {
+    const screen = this.learner.onward.get(key);
+    const go = () => {
+      if (forgets) this.learner.onward.delete(key);
+      this.follow(screen ?? "");
+    };
+    return screen && button("sy-button", go, say("continue"), icon("next"));
+  }
+
+  /** Show and save the learner's state. */
+  commit() {
+    const { learner, route } = this;
+    this.#showBlocks();
+    for (const each of findAll("[data-variable]")) {
+      const value = learner.value(each.dataset.variable ?? "");
+      each.textContent = typeof value === "number" ? fullNumeral(value) : typeof value === "boolean" ? say(value ? "yes" : "no") : value;
+    }
+    if (!this.course.completesByAction) learner.isComplete ||= hasDoneAll(route);
+    this.#showPager();
+    this.#menu.update(route, this.screen);
+    for (const listener of this.#listeners) listener();
+    if (this.#saved !== String(learner)) find(".sy-notice").hidden = this.#store.save((this.#saved = String(learner)));
+  }
+
+  #showBlocks() {
+    const { learner } = this;
+    const [focused, revealed] = [document.activeElement, this.#revealed.splice(0)];
+    const tasks = new Set(this.screen.tasks?.map((task) => task.key));
+    for (const block of findAll(".sy-block", this.#stage)) {
+      const [key, wasHidden] = [block.dataset.key ?? "", block.hidden];
+      block.hidden = !(learner.shown.get(key) ?? !("hidden" in block.dataset)) || !holds(dataOf(block, "if"), learner);
+      if (block.hidden) findAll("audio, video", block).forEach((each) => /** @type {HTMLMediaElement} */ (each).pause());
+      if (block.hidden && block.contains(focused)) find("h1", this.#stage).focus({ preventScroll: true });
+      if (wasHidden && !block.hidden && revealed.includes(key)) announce(block.innerText);
+      if (tasks.has(key) && !block.closest("[hidden], dialog:not([open])")) learner.met.add(key);
+    }
+  }
+
+  #showPager() {
+    const { screen, route } = this;
+    const [next, after, pages] = [find(".sy-next"), route.after(screen), route.pages()];
+    const isBarred = !holds(screen.requires, this.learner);
+    find(".sy-pager").hidden = false;
+    find(".sy-back").hidden = !route.before(screen);
+    next.hidden = screen === RESULTS || (!after && !this.#events().some((event) => event.when === "next"));
+    next.setAttribute("aria-disabled", String(isBarred));
+    next.setAttribute("aria-describedby", isBarred ? "player:gate" : "");
+    find(".sy-gate").hidden = !isBarred || next.hidden;
+    fill(find("span", next), say(after === RESULTS ? "finish" : "next"));
+    const place = pages.includes(screen) && say("place", { number: pages.indexOf(screen) + 1, total: pages.length });
+    fill(find(".sy-eyebrow"), ...[this.course.sections[screen.section], place].map((words) => words && make("bdi", {}, words)));
+  }
+}
