@@ -14,7 +14,7 @@ from itertools import count
 import pytest
 
 from syllaba import Caller, Course, Rejected
-from syllaba.journal import lock
+from syllaba.journal import disk, lock
 from tests.builders import text
 from tests.journal.faults import AtStep, meeting_steps, needs_fork, needs_linux, start, was_killed
 from tests.journal.scene import (
@@ -60,7 +60,12 @@ def keep_saving(file, save, stop, report):
             return report.write_text(json.dumps([number, title]))
         title = f"Save {number}"
         save(file, json.dumps(data | {"title": title}).encode())
-        time.sleep(chance.uniform(0, 0.04 + len(data["blocks"]) / 2000))
+        # No change could ever land between saves that come faster than the disk can sync.
+        began = time.monotonic()
+        report.write_text("busy")
+        disk.sync(str(report))
+        syncing = min(time.monotonic() - began, 0.1)
+        time.sleep(chance.uniform(0, 0.02 + 30 * syncing + len(data["blocks"]) / 2000))
     return None
 
 

@@ -2,17 +2,25 @@
 
 import os
 import shutil
+from contextlib import closing
+from pathlib import Path
 
 import pytest
 
 from syllaba import Rejected
-from syllaba.journal import direct
+from syllaba.journal import direct, events
 from syllaba.journal.scan import EVERYTHING
+from syllaba.journal.watcher import Watcher
+from tests.journal.faults import needs_linux
 from tests.journal.scene import assert_history_leads_to_the_files, opened, retitled, save_by_rename
 
 
-@pytest.fixture
-def server(folder):
+@pytest.fixture(params=["kernel", "library"])
+def server(folder, request, monkeypatch):
+    if request.param == "library":
+        monkeypatch.setattr(events, "HAS_KERNEL_QUEUE", False)
+    elif not events.HAS_KERNEL_QUEUE:
+        pytest.skip("only Linux has inotify")
     with opened(folder, watch=True) as course:
         yield course
 
@@ -35,7 +43,8 @@ def hears(server, monkeypatch):
         with open(file, "ab") as opened:
             opened.write(b"\n")
         assert server.history(limit=1)[0]["files"] == [path]
-        assert not any(places >= EVERYTHING for places in looks)
+        # The library may lose its cookie, and the watcher then rightly scans.
+        assert not (events.HAS_KERNEL_QUEUE and any(places >= EVERYTHING for places in looks))
         assert_history_leads_to_the_files(server.root)
 
     return hears
@@ -86,7 +95,7 @@ def test_it_hears_a_folder_that_is_moved_in_and_out(server, hears, tmp_path):
 def test_it_goes_on_when_the_store_is_deleted_under_it(server, hears, deleted):
     server.agent.update("intro", text="Earlier.")
     path = server.root / deleted
-    shutil.rmtree(path) if path.is_dir() else path.unlink()
+    shutil.rmtree(path) if path.is_dir() else path.unlink(missing_ok=True)
 
     with opened(server.root) as other:
         other.human.update("recap", text="By another process.")
@@ -112,11 +121,29 @@ def test_it_says_so_when_the_course_is_moved_from_under_it(server, tmp_path):
         assert len(moved.history()) == 1
 
 
+@needs_linux
+def test_no_event_is_lost_to_a_drain_and_an_overflow_makes_it_scan(folder):
+    files = [folder / f"screens/{number}.json" for number in range(3)]
+    with closing(Watcher(folder, folder / ".syllaba")) as watcher:
+        watcher.places()
+        for _ in range(300):
+            for file in files:
+                file.touch()
+            assert watcher.places() == {"course.json", "plan.json", *(f"screens/{f.name}" for f in files)}
+
+        room = int(Path("/proc/sys/fs/inotify/max_queued_events").read_text())
+        if room > 100_000:
+            pytest.skip("this system's queue takes too long to fill")
+        for number in range(room + 1):
+            os.utime(files[number % 2])
+        assert watcher.places() == EVERYTHING
+
+
 def test_it_scans_where_it_cannot_watch(folder, monkeypatch):
     def refuse(*_, **__):
         raise OSError("OS file watch limit reached")
 
-    monkeypatch.setattr("watchfiles.watch", refuse)
+    monkeypatch.setattr("syllaba.journal.watcher.listen", refuse)
     with opened(folder, watch=True) as server:
         for number in range(1, 6):
             (folder / "theme/style.css").write_text(f"/* {number} */")
