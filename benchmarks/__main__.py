@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator, Callable
 from pathlib import Path
 
 from benchmarks.results import HEADER, Result
-from benchmarks.rows import chats, commands, edits, server
+from benchmarks.rows import chats, commands, edits, server, validation
 
 ROWS: dict[str, Callable[[Path], AsyncIterator[Result]]] = {
     "edit": edits.edit,
@@ -15,6 +15,7 @@ ROWS: dict[str, Callable[[Path], AsyncIterator[Result]]] = {
     "command": commands.whole_command,
     "start": server.start,
     "memory": server.memory,
+    "validate": validation.validate,
     "chats": chats.summary,
     "long-history": edits.long_history,
 }

@@ -1,5 +1,7 @@
 """The food safety course shows everything that a course can hold."""
 
+import json
+import random
 import shutil
 
 import pytest
@@ -9,6 +11,7 @@ from syllaba.course.document import read_document
 from tests.builders import FIXTURES, Workshop
 
 FOLDER = FIXTURES / "food-safety"
+ROUNDS = 15
 
 
 @pytest.fixture(scope="module")
@@ -33,3 +36,27 @@ def test_it_validates_without_a_warning(tmp_path):
     course = Workshop(shutil.copytree(FOLDER, tmp_path / "course"))
     with course.engine:
         assert course.human.run("validate")["diagnostics"] == []
+
+
+def test_no_value_that_an_editor_can_put_in_a_field_crashes_validation(tmp_path):
+    odd = [None, True, -1, 1.5, "", "bank", "final-quiz", "safe-calls", [], [1, {}], [["a"]], {}, {"not": []}]
+    course, choose = Workshop(shutil.copytree(FOLDER, tmp_path / "course")), random.Random(6)
+
+    def spoiled(value):
+        if isinstance(value, list):
+            return [spoiled(each) for each in value]
+        if not isinstance(value, dict):
+            return value
+        return {
+            name: choose.choice(odd) if name not in structure and choose.random() < 0.15 else spoiled(each)
+            for name, each in value.items()
+        }
+
+    # A spoiled structure makes the file unreadable, and then most rules would not run.
+    structure = {"id", "screens", *(slot for kind in kinds.KINDS.values() for slot in kind.slots)}
+    with course.engine:
+        for _ in range(ROUNDS):
+            for file in sorted([*FOLDER.glob("*.json"), *FOLDER.glob("screens/*.json")]):
+                data = spoiled(json.loads(file.read_bytes()))
+                (course.root / file.relative_to(FOLDER)).write_text(json.dumps(data))
+            assert not course.human.run("validate")["valid"]

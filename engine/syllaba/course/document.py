@@ -93,8 +93,12 @@ class Element:
 
     def parts(self) -> list["Element"]:
         """What belongs to it alone, such as options, at any depth."""
-        slots = (children for children in self.children.values() if children and children[0].kind.local)
-        return [part for children in slots for child in children for part in child.walk()]
+        found: list[Element] = []
+        for children in self.children.values():
+            if children and children[0].kind.local:
+                for child in children:
+                    found += child.walk() if child.children else (child,)
+        return found
 
     def lineage(self) -> Iterator["Element"]:
         element: Element | None = self
@@ -104,7 +108,7 @@ class Element:
 
     def to_json(self, *, shallow: bool = False) -> dict[str, Any]:
         """As its file has it. `shallow` leaves out children that have course-wide ids."""
-        data = dict(self.data)
+        data = self.data.copy()
         for slot, children in self.children.items():
             if shallow and children and not children[0].kind.local:
                 data.pop(slot, None)
@@ -146,17 +150,22 @@ def _check_format(format: object) -> None:
 
 
 def _read(group: str, data: Any, parent: Element | None, slot: str, at: int) -> Element:
-    if not isinstance(data, dict) or not (group in _ROOT_IDS or isinstance(data.get("id"), str)):
+    if not isinstance(data, dict) or not (isinstance(id := data.get("id"), str) or group in _ROOT_IDS):
         where = f"item {at + 1} of {slot} in {parent.address!r}" if parent else slot
         raise Unreadable(f"{where} is not an object with an id", f'Write a {group} as {{"id": "a-slug", …}}.')
     kind = kinds.kind_of(group, data)
-    element = Element(kind, data, "", parent, slot if parent else "")
-    element.key = _ROOT_IDS.get(group) or element.claimed_key
+    element = Element(kind, data, id or "", parent, slot if parent else "", {})
+    if "key" in data or parent is None:
+        element.key = _ROOT_IDS.get(group) or element.claimed_key
+    elif kind.local:
+        element.key = f"{parent.owner.key}/{id}"
     for name, holds in kind.slots.items():
-        items = data.get(name, [])
-        if not isinstance(items, list):
-            raise Unreadable(f"{name} in {element.address!r} is not a list", "Put it in [ and ].")
-        element.children[name] = [_read(holds, item, element, name, at) for at, item in enumerate(items)]
+        children = element.children[name] = []
+        if name in data:
+            if not isinstance(items := data[name], list):
+                raise Unreadable(f"{name} in {element.address!r} is not a list", "Put it in [ and ].")
+            for item in items:
+                children.append(_read(holds, item, element, name, len(children)))
     if kind.listing and not (isinstance(element.listed, list) and set(map(type, element.listed)) <= {str}):
         reason = f"{kind.listing} in {element.address!r} is not a list of ids"
         raise Unreadable(reason, 'List the screens as ["welcome", "summary"]; each has its own file.')

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import lru_cache
 from typing import Annotated
 
 from pydantic import AfterValidator, Field
@@ -21,6 +22,9 @@ class Role(Enum):
     """Its values on all siblings make one fact, such as which option is right."""
     LISTING = auto()
     """The ids of children that have their own files."""
+
+    # Roles are keys in the innermost loops, and Enum's own hash runs in Python.
+    __hash__ = object.__hash__
 
 
 @dataclass(frozen=True)
@@ -53,6 +57,7 @@ def _course_path(path: str) -> str:
     return path
 
 
+@lru_cache(maxsize=4096)
 def _published_path(path: str) -> str:
     if not _course_path(path).startswith(paths.PUBLISHED):
         raise ValueError(f"should be under {', '.join(paths.PUBLISHED)}: nothing else is published")

@@ -41,7 +41,7 @@ class Kind:
 
     def default(self, name: str) -> Any:
         info = self.fields.get(name)
-        return None if info is None or info.is_required() else info.default
+        return None if info is None or info.is_required() else info.get_default(call_default_factory=True)
 
     def is_one_of(self, names: tuple[str, ...]) -> bool:
         return any(name in names for name in (self.name, self.group, *self.traits))
@@ -96,12 +96,14 @@ class _Kinds(Mapping[str, Kind]):
 
     def __init__(self) -> None:
         self._modules: dict[str, dict[str, Kind]] = {}
+        self.loaded: dict[str, Kind] = {}
 
     def _in(self, name: str) -> dict[str, Kind]:
         if name not in self._modules:
             members = vars(importlib.import_module(f"{models.__name__}.{name}")).values()
             types = (each for each in members if isinstance(each, type) and "example" in vars(each))
             self._modules.setdefault(name, {kind.name: kind for kind in map(_describe, types)})
+            self.loaded |= self._modules[name]
         return self._modules[name]
 
     def __getitem__(self, name: str) -> Kind:
@@ -127,8 +129,6 @@ def block_types() -> list[str]:
 
 def kind_of(group: str, data: dict[str, Any]) -> Kind:
     """The kind of an element that a list of `group` holds. Only blocks write their type out."""
-    if group != "block":
-        return KINDS[group]
-    name = str(data.get("type"))
-    kind = KINDS.get(name)
+    name = str(data.get("type")) if group == "block" else group
+    kind = KINDS.loaded.get(name) or KINDS.get(name)
     return kind if kind and kind.group == group else Kind(name, group)

@@ -1,39 +1,36 @@
 """Finds what is wrong or unfinished in a course."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any
-
-from pydantic import ValidationError
+from collections.abc import Callable, Iterable, Iterator
 
 from syllaba import limits
 from syllaba.course import components, jsontext, kinds, paths
 from syllaba.course.diagnostics import Diagnostic
 from syllaba.course.document import Element
-from syllaba.course.faults import did_you_mean, explain
-from syllaba.course.models.base import Model
 from syllaba.course.references import Reference, references
 from syllaba.course.rules import accessibility, quizzes, routes, variables, wiring
+from syllaba.course.rules.content import SCHEMA_CODES, check_content
 from syllaba.course.rules.facts import Mention, is_bank
 from syllaba.course.view import CourseView
 
-SCHEMA_CODES = ("unknown-field", "unknown-type", "invalid-field")
+__all__ = ["SCHEMA_CODES", "check", "check_content", "check_file", "shown", "validate"]
+
 _SOURCE_CODE = (".css", ".html", ".js", ".json")
 
 
 def validate(view: CourseView) -> Iterator[Diagnostic]:
     yield from _check_files(view)
+    found: list[Diagnostic] = []
     mentions: list[Mention] = []
-    for path in view.document_paths():
-        if document := view.document(path):
-            elements = document.root.walk()
-            found = (*check(view, elements, mentions), *check_file(view, elements))
-            yield from shown(view, found)
+    for document in view.read_all():
+        elements = document.root.walk()
+        found += check(view, elements, mentions)
+        found += check_file(view, elements, document.source)
     # A file that cannot be read may hold the link or the action that seems to be missing.
     if view.file_hash(paths.COURSE_FILE) and not any(map(paths.is_document, view.unreadable)):
         uses = variables.uses(view.course_parts("variables"), mentions)
-        found = (*variables.check(uses.values()), *routes.Routes(view, mentions, uses).check())
-        yield from shown(view, found)
+        found += (*variables.check(uses.values()), *routes.check(view, mentions, uses))
+    yield from shown(view, found)
 
 
 def shown(view: CourseView, found: Iterable[Diagnostic]) -> Iterable[Diagnostic]:
@@ -52,7 +49,9 @@ def _check_files(view: CourseView) -> Iterator[Diagnostic]:
         fix = "Undo its removal, or bring it back from your backup."
         yield Diagnostic("no-course", "error", "course.json is missing.", fix, paths.COURSE_FILE)
     for path in view.source.paths():
-        is_code = path.endswith(_SOURCE_CODE) and not (paths.is_document(path) or path.startswith("sources/"))
+        is_code = path.endswith(_SOURCE_CODE) and not path.startswith(
+            ("screens/", "sources/", *paths.ROOT_FILES)
+        )
         if not (is_code and view.shows_file(path)):
             continue
         if components.is_schema(path):
@@ -70,91 +69,57 @@ def check(
     """
     found: list[Diagnostic] = []
     mentions = [] if mentions is None else mentions
-    for element in dict.fromkeys([each.owner for each in elements]):
-        own, parts = list(check_content(element)), element.parts()
-        found += own
-        found += _check_id(view, element, parts)
+    for element in dict.fromkeys([each.owner if each.kind.local else each for each in elements]):
+        found += (own := check_content(element))
+        if len(twins := view.find(element.id)) > 1:
+            found.append(_duplicate(view, element, twins))
+        if parts := element.children and element.parts():
+            found += _check_local_ids(parts)
         for part in (element, *parts):
             if mentioned := references(part):
                 found += _check_references(view, part, mentioned, mentions)
             if not wiring.FIELDS.isdisjoint(part.data):
                 found += wiring.check(view, part)
-        rule = _RULES.get(element.kind.name) if element.kind.model else None
-        if rule:
-            found += rule(view, element)
-        if (rule := _RULES_IF_VALID.get(element.kind.name)) and not any(e.code in SCHEMA_CODES for e in own):
-            found += rule(view, element)
+        if element.kind.name in _RULES and element.kind.model:
+            is_valid = not any(each.code in SCHEMA_CODES for each in own)
+            for rule in _RULES[element.kind.name]:
+                found += rule(view, element) if is_valid or rule not in _ONLY_IF_VALID else ()
     return found
 
 
-def check_file(view: CourseView, elements: list[Element]) -> Iterator[Diagnostic]:
-    """What shows only when a file's elements are taken together. They come in reading order."""
-    root = elements[0]
-    yield from accessibility.check_markdown(elements)
+def check_file(view: CourseView, elements: list[Element], source: bytes | None = None) -> list[Diagnostic]:
+    """What shows only when a file's elements are taken together. They come in reading order.
+
+    `source` is the file's content, if the elements are unedited. Most files are cleared by a look at it.
+    """
+    root, found = elements[0], []
+    if source is None or accessibility.may_have_faults(source):
+        found += accessibility.check_markdown(elements)
     if root.kind is kinds.SCREEN:
-        yield from wiring.check_screen(view, elements)
-        yield from quizzes.check_bank(root) if is_bank(root) else routes.check_screen(view, root)
-        for quiz in [each for each in elements if each.kind.name == "quiz"]:
-            yield from quizzes.check_quiz(view, quiz, _is_answerable)
+        found += wiring.check_screen(view, elements)
+        if is_bank(root):
+            found += quizzes.check_bank(root)
+        elif "role" in root.data or "requires" in root.data:
+            found += routes.check_screen(view, root)
+        for each in elements:
+            if each.kind.name == "quiz":
+                found += quizzes.check_quiz(view, each)
+    return found
 
 
-def _is_answerable(question: Element) -> bool:
-    return not any(each.code == "no-right-answer" for each in check_content(question))
+def _duplicate(view: CourseView, element: Element, twins: list[Element]) -> Diagnostic:
+    others = sorted({each.path for each in twins if each is not element and view.shows(each)})
+    message = f"The id {element.id!r} is also used in {', '.join(others[:3]) or 'another section'}."
+    return Diagnostic.error(element, "duplicate-id", message, "Give one of them another id.")
 
 
-def check_content(element: Element) -> Iterator[Diagnostic]:
-    """What can be told from the element alone."""
-    if element.kind.model is None:
-        named = (
-            "It has no type." if "type" not in element.data else f"{element.kind.name!r} is no block type."
-        )
-        fix = did_you_mean(element.kind.name, kinds.block_types()) + "syllaba_schema lists the types."
-        yield Diagnostic.error(element, "unknown-type", named, fix)
-        return
-    try:
-        valid = element.kind.model.model_validate(element.to_json(shallow=True))
-    except ValidationError as invalid:
-        for error in invalid.errors(include_url=False):
-            part, place = element, error["loc"]
-            while len(place) > 2 and place[0] in part.children:
-                part, place = part.children[str(place[0])][int(place[1])], place[2:]
-            yield _schema_fault(part, place, error)
-    else:
-        yield from _flaws(element, valid)
-
-
-def _schema_fault(element: Element, place: tuple[int | str, ...], error: Mapping[str, Any]) -> Diagnostic:
-    name = ".".join(str(step) for step in place if step not in ("bool", "float", "str"))
-    known = [name for name in element.kind.fields if name != "key"]
-    fault = explain(error, name or element.kind.name, "field" if name else "element", known)
-    fix = fault.fix if len(place) == 1 else f"syllaba_schema with type {element.kind.name} shows its shape."
-    return Diagnostic.error(
-        element, "unknown-field" if fault.unknown else "invalid-field", fault.message, fix, name
-    )
-
-
-def _flaws(element: Element, valid: Model) -> Iterator[Diagnostic]:
-    for flaw in valid.flaws():
-        yield Diagnostic(flaw.code, flaw.severity, flaw.message, flaw.fix, element.path, element)
-    for slot, children in element.children.items():
-        if children and children[0].kind.local:
-            for child, model in zip(children, getattr(valid, slot), strict=True):
-                yield from _flaws(child, model)
-
-
-def _check_id(view: CourseView, element: Element, parts: list[Element]) -> Iterator[Diagnostic]:
-    twins = view.find(element.id)
-    if len(twins) > 1:
-        others = sorted({each.path for each in twins if each is not element and view.shows(each)})
-        message = f"The id {element.id!r} is also used in {', '.join(others[:3]) or 'another section'}."
-        yield Diagnostic.error(element, "duplicate-id", message, "Give one of them another id.")
-    if parts and len({part.id for part in parts}) < len(parts):
-        counts = Counter(part.id for part in parts)
-        for part in parts:
-            if counts[part.id] > 1:
-                yield Diagnostic.error(
-                    part, "duplicate-id", f"Two have the id {part.id!r}.", "Give one of them another id."
-                )
+def _check_local_ids(parts: list[Element]) -> list[Diagnostic]:
+    ids = [part.data["id"] for part in parts]
+    if len(set(ids)) == len(ids):
+        return []
+    counts, fix = Counter(ids), "Give one of them another id."
+    twins = (part for part in parts if counts[part.id] > 1)
+    return [Diagnostic.error(part, "duplicate-id", f"Two have the id {part.id!r}.", fix) for part in twins]
 
 
 def _check_references(
@@ -236,10 +201,11 @@ def _check_objective(view: CourseView, objective: Element) -> Iterator[Diagnosti
 
 
 Rule = Callable[[CourseView, Element], Iterable[Diagnostic]]
-_RULES: dict[str, Rule] = {
-    "course": _check_size,
-    "section": _check_listing,
-    "screen": _check_screen,
-    "objective": _check_objective,
+_RULES: dict[str, tuple[Rule, ...]] = {
+    "course": (_check_size, _check_theme),
+    "section": (_check_listing,),
+    "screen": (_check_screen,),
+    "component": (components.check_props,),
+    "objective": (_check_objective,),
 }
-_RULES_IF_VALID: dict[str, Rule] = {"course": _check_theme, "component": components.check_props}
+_ONLY_IF_VALID = (_check_theme, components.check_props)

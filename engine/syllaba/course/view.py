@@ -1,7 +1,7 @@
 """A course that can be read and not changed. Files are parsed only when they are asked for."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from functools import cached_property
 from typing import Any, Protocol
 
@@ -22,6 +22,7 @@ class Source(Protocol):
     def file_hash(self, path: str) -> str | None: ...
     def content(self, path: str) -> bytes: ...
     def document(self, path: str) -> Document | None: ...
+    def documents(self) -> Iterator[tuple[str, Document | None]]: ...
     def unreadable(self) -> dict[str, Unreadable]: ...
     def holders(self, id: str) -> list[tuple[str, str, str]]:
         """The key, type and file of each element with this id."""
@@ -53,6 +54,8 @@ class CourseView:
         self._by_key: dict[str, Element] = {}
         self._by_id: dict[str, list[Element]] = {}
         self._sections: dict[str, list[Element]] | None = None
+        self._has_all = False
+        self._hashes: dict[str, str | None] = {}
         self.scope: Element | None = None
         if section is not None:
             self.scope = next((each for each in self.find(section) if each.kind is kinds.SECTION), None)
@@ -67,11 +70,23 @@ class CourseView:
                 self._register(document.root)
         return self._documents[path]
 
+    def read_all(self) -> list[Document]:
+        """Every readable file in the course's order, whatever the scope. Later look-ups need no index."""
+        for path, document in () if self._has_all else self.source.documents():
+            if self._documents.setdefault(path, document) is document and document:
+                self._register(document.root)
+        self._has_all = True
+        order = (paths.screen_path(id) for section in self.sections() for id in section.listed)
+        ordered = dict.fromkeys((paths.COURSE_FILE, *order, *self._documents))
+        return [
+            found for path in ordered if path not in self.unreadable and (found := self._documents.get(path))
+        ]
+
     def _register(self, element: Element) -> None:
         for each in element.walk():
             self._by_key[each.key] = each
             if not each.kind.local:
-                self._by_id.setdefault(each.id, []).append(each)
+                self._by_id.setdefault(each.data["id"] if each.parent else each.id, []).append(each)
 
     @property
     def course(self) -> Element:
@@ -108,10 +123,10 @@ class CourseView:
 
     def find(self, id: str) -> list[Element]:
         """Every element with this id. Only a direct edit can make it more than one."""
-        for _, _, path in self.source.holders(id):
+        for _, _, path in () if self._has_all else self.source.holders(id):
             self.document(path)
-        if id in self._by_id or "/" not in id:
-            return list(self._by_id.get(id, ()))
+        if (found := self._by_id.get(id)) is not None or "/" not in id:
+            return found.copy() if found else []
         owner, _, name = id.rpartition("/")
         return [part for each in self.find(owner) for part in each.parts() if part.id == name]
 
@@ -169,11 +184,14 @@ class CourseView:
 
     def _holder_of(self, id: str) -> tuple[str, str] | None:
         """The key and type of the element that a reference to this id means, without reading its file."""
-        held = [(key, type) for key, type, path in self.source.holders(id) if path not in self._documents]
+        indexed = () if self._has_all else self.source.holders(id)
+        held = [(key, type) for key, type, path in indexed if path not in self._documents]
         held += ((each.key, each.kind.name) for each in self._by_id.get(id, ()))
         return preferred(id, held)
 
     def names(self, names: Collection[str]) -> list[tuple[str, str] | None]:
+        if self._has_all:
+            return list(map(self._holder_of, names))
         indexed = zip(names, self.source.names(names), strict=True)
         return [self._holder_of(id) if id in self._by_id else holder for id, holder in indexed]
 
@@ -182,6 +200,8 @@ class CourseView:
         return holder[0] if holder and holder[1] == "screen" else None
 
     def screen(self, id: str) -> Element | None:
+        if self._has_all and len(found := self._by_id.get(id, ())) == 1:
+            return found[0] if found[0].kind is kinds.SCREEN else None
         key = self.screen_key(id)
         return self.by_key(key) if key else None
 
@@ -228,7 +248,11 @@ class CourseView:
         return any(map(self.shows, self.referrers(f"file:{path}")))
 
     def file_hash(self, path: str) -> str | None:
-        return self.source.file_hash(path)
+        if not self._has_all:
+            return self.source.file_hash(path)
+        if path not in self._hashes:
+            self._hashes[path] = self.source.file_hash(path)
+        return self._hashes[path]
 
     def content(self, path: str) -> bytes:
         return self.source.content(path)

@@ -1,12 +1,13 @@
 """The course as the journal last saw it: its files, and where each id and reference is."""
 
-from collections.abc import Collection
+import zlib
+from collections.abc import Collection, Iterator
 
 import orjson
 
 from syllaba import limits
 from syllaba.course import paths
-from syllaba.course.document import Document
+from syllaba.course.document import Document, read_document
 from syllaba.course.jsontext import Unreadable
 from syllaba.course.links import ids_named_in
 from syllaba.course.references import references
@@ -30,6 +31,7 @@ class Index:
         self._screens: dict[str, str] | None = None
         self._holders: dict[str, list[tuple[str, str, str]]] | None = None
         self._lookups = 0
+        self._blank: bool | None = None
         self._denied: dict[str, str] = {}
 
     def note_denied(self, places: frozenset[str], denied: dict[str, str]) -> None:
@@ -39,7 +41,7 @@ class Index:
 
     def forget(self) -> None:
         """Drop what is held in memory, because another process may have written."""
-        self._screens, self._holders, self._lookups = None, None, 0
+        self._screens, self._holders, self._lookups, self._blank = None, None, 0, None
 
     def version(self, path: str) -> Version | None:
         row = self._store.run("SELECT hash, identity FROM files WHERE path = ?", path).fetchone()
@@ -61,6 +63,23 @@ class Index:
 
     def document(self, path: str) -> Document | None:
         return versions.load(self.blobs, path, self.version(path))
+
+    def documents(self) -> Iterator[tuple[str, Document | None]]:
+        sql = """SELECT path, hash, identity, content FROM files LEFT JOIN blobs USING (hash)
+            WHERE path LIKE '%.json'"""
+        for path, digest, identity, packed in self._store.rows(sql):
+            if not paths.is_document(path):
+                continue
+            if identity or packed is None:
+                yield path, versions.load(self.blobs, path, Version(digest, identity))
+            else:
+                yield path, read_document(path, self._unpacked(digest, packed))
+
+    def _unpacked(self, digest: str, packed: bytes) -> bytes:
+        try:
+            return zlib.decompress(packed)
+        except (zlib.error, TypeError):
+            return self.blobs.get(digest)  # which says that the journal is damaged
 
     def unreadable(self) -> dict[str, Unreadable]:
         rows = self._store.rows(
@@ -99,7 +118,17 @@ class Index:
     def ids(self) -> list[str]:
         return self._store.column("SELECT id FROM elements")
 
+    def _is_blank(self) -> bool:
+        """True while a course is first taken in, when every one of its keys is asked about."""
+        if self._blank is None:
+            self._blank = not self._store.value(
+                "SELECT 1 FROM elements UNION ALL SELECT 1 FROM retired LIMIT 1"
+            )
+        return self._blank
+
     def file_of(self, key: str) -> str | None:
+        if self._is_blank():
+            return None
         path: str | None = self._store.value("SELECT path FROM elements WHERE key = ?", key)
         return path
 
@@ -107,6 +136,8 @@ class Index:
         return self._store.column("SELECT path FROM refs WHERE target = ? LIMIT ?", target, at_most)
 
     def retired_type(self, key: str) -> str | None:
+        if self._blank:
+            return None
         type: str | None = self._store.value("SELECT type FROM retired WHERE key = ?", key)
         return type
 

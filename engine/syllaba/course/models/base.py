@@ -58,7 +58,9 @@ class Question(Block):
     prompt: Markdown
     points: Annotated[float, Field(ge=0, le=1000, description="0 leaves it unscored.")] = 1
     attempts: int | None = Field(None, ge=1, description="Unlimited by default. In a quiz there is one.")
-    hints: list[Markdown] = Field([], description="Given one at a time, when the learner asks.")
+    hints: list[Markdown] = Field(
+        default_factory=list, description="Given one at a time, when the learner asks."
+    )
     feedback_correct: Markdown = ""
     feedback_incorrect: Markdown = ""
 

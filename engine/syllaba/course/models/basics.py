@@ -50,7 +50,9 @@ class Option(Item):
     text: Markdown
     correct: Annotated[bool, Role.SHARED] = False
     feedback: Markdown = Field("", description="Shown to a learner who picks it.")
-    do: list[Action] = Field([], description="Done when an answer that includes it is submitted.")
+    do: list[Action] = Field(
+        default_factory=list, description="Done when an answer that includes it is submitted."
+    )
 
 
 class Choice(Partly):
@@ -67,7 +69,7 @@ class Choice(Partly):
         None, description="Several can be picked; by default, if several are correct. If false, any will do."
     )
     shuffle: bool = False
-    options: Annotated[list[Option], Holds("option")] = []
+    options: Annotated[list[Option], Holds("option")] = Field(default_factory=list)
 
     def flaws(self) -> Iterator[Flaw]:
         yield from too_few(self.options, 2, "options")

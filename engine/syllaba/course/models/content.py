@@ -52,7 +52,7 @@ class Gallery(Block):
 
     type: Literal["gallery"]
     title: Prose = ""
-    pictures: Annotated[list[Picture], Holds("picture")] = []
+    pictures: Annotated[list[Picture], Holds("picture")] = Field(default_factory=list)
 
     def flaws(self) -> Iterator[Flaw]:
         yield from too_few(self.pictures, 1, "pictures")
@@ -131,7 +131,7 @@ class Columns(Block):
     }
 
     type: Literal["columns"]
-    blocks: Annotated[Children, Holds("block")] = []
+    blocks: Annotated[Children, Holds("block")] = Field(default_factory=list)
 
 
 class Group(Block):
@@ -141,7 +141,7 @@ class Group(Block):
 
     type: Literal["group"]
     card: bool = Field(False, description="Draws a box around them.")
-    blocks: Annotated[Children, Holds("block")] = []
+    blocks: Annotated[Children, Holds("block")] = Field(default_factory=list)
 
 
 class Panel(Item):
@@ -157,7 +157,7 @@ class Panel(Item):
 
 class Panelled(Block):
     title: Prose = ""
-    panels: Annotated[list[Panel], Holds("panel")] = []
+    panels: Annotated[list[Panel], Holds("panel")] = Field(default_factory=list)
 
     def flaws(self) -> Iterator[Flaw]:
         yield from too_few(self.panels, 1, "panels")
@@ -215,7 +215,7 @@ class FlipCards(Block):
 
     type: Literal["flip_cards"]
     title: Prose = ""
-    cards: Annotated[list[Card], Holds("card")] = []
+    cards: Annotated[list[Card], Holds("card")] = Field(default_factory=list)
 
     def flaws(self) -> Iterator[Flaw]:
         yield from too_few(self.cards, 1, "cards")
@@ -231,7 +231,7 @@ class Spot(Item):
     y: Percent = Field(description="From the top, in percent.")
     title: Prose
     text: Markdown = ""
-    do: list[Action] = []
+    do: list[Action] = Field(default_factory=list)
 
 
 class Hotspots(Block):
@@ -247,7 +247,7 @@ class Hotspots(Block):
     type: Literal["hotspots"]
     src: MediaPath
     alt: Prose = ""
-    spots: Annotated[list[Spot], Holds("spot")] = []
+    spots: Annotated[list[Spot], Holds("spot")] = Field(default_factory=list)
 
     def flaws(self) -> Iterator[Flaw]:
         yield from undescribed(self.alt)

@@ -38,7 +38,7 @@ class Layer(Named):
     example = {"type": "layer", "title": "Why not?", "blocks": [{"type": "text", "text": "Lifts can stop."}]}
 
     title: Prose = ""
-    blocks: Annotated[Children, Holds("block")] = []
+    blocks: Annotated[Children, Holds("block")] = Field(default_factory=list)
 
     def flaws(self) -> Iterator[Flaw]:
         yield from untitled(self.title)
@@ -56,7 +56,7 @@ class Event(Named):
         None, description="The button, question, quiz, recording, object or variable that it is about."
     )
     if_: Condition | None = Field(None, alias="if")
-    do: list[Action] = []
+    do: list[Action] = Field(default_factory=list)
     once: bool = Field(False, description="Only the first time.")
 
     @model_validator(mode="after")
@@ -78,7 +78,7 @@ class Button(Block):
 
     type: Literal["button"]
     text: Prose
-    do: list[Action] = []
+    do: list[Action] = Field(default_factory=list)
     url: WebAddress | None = None
     style: Literal["primary", "secondary"] = "primary"
 
@@ -112,7 +112,9 @@ class FreeObject(Block):
     name: Annotated[Id, Uses("objects/{}/index.html")]
     title: Prose = Field("", description="Names the frame for screen readers.")
     height: int = Field(360, ge=40, le=2000, description="In pixels, until the object asks for another.")
-    variables: list[VariableId] = Field([], description="The only ones that it can read and set.")
+    variables: list[VariableId] = Field(
+        default_factory=list, description="The only ones that it can read and set."
+    )
     points: float = Field(0, ge=0, le=1000, description="What a full score from it is worth.")
 
     def flaws(self) -> Iterator[Flaw]:

@@ -27,10 +27,10 @@ class Course(Model):
     )
     theme: Theme | None = None
     labels: dict[str, Prose] = Field({}, description="Replaces the player's own words, such as next.")
-    sections: Annotated[Children, Holds("section")] = []
-    variables: Annotated[Children, Holds("variable")] = []
-    terms: Annotated[Children, Holds("term")] = []
-    events: Annotated[Children, Holds("event")] = []
+    sections: Annotated[Children, Holds("section")] = Field(default_factory=list)
+    variables: Annotated[Children, Holds("variable")] = Field(default_factory=list)
+    terms: Annotated[Children, Holds("term")] = Field(default_factory=list)
+    events: Annotated[Children, Holds("event")] = Field(default_factory=list)
 
 
 class Section(Named):
@@ -40,7 +40,7 @@ class Section(Named):
     example = {"type": "section", "title": "Drills"}
 
     title: Prose = ""
-    screens: Annotated[list[str], Role.LISTING] = []
+    screens: Annotated[list[str], Role.LISTING] = Field(default_factory=list)
 
     def flaws(self) -> Iterator[Flaw]:
         yield from untitled(self.title)
@@ -65,9 +65,9 @@ class Screen(Named):
     if_: Condition | None = Field(None, alias="if", description="Unless this holds, it is passed over.")
     requires: Condition | None = Field(None, description="The learner cannot go on until this holds.")
     next: ScreenId | None = Field(None, description="By default the next page; a branch has none.")
-    blocks: Annotated[Children, Holds("block")] = []
-    layers: Annotated[Children, Holds("layer")] = []
-    events: Annotated[Children, Holds("event")] = []
+    blocks: Annotated[Children, Holds("block")] = Field(default_factory=list)
+    layers: Annotated[Children, Holds("layer")] = Field(default_factory=list)
+    events: Annotated[Children, Holds("event")] = Field(default_factory=list)
 
     def flaws(self) -> Iterator[Flaw]:
         yield from untitled(self.title)

@@ -42,7 +42,7 @@ class FillBlanks(Partly):
 
     type: Literal["fill_blanks"]
     text: Markdown = Field(description=r"A blank is [[answer]] or [[one|another]]; \| is a plain bar.")
-    exact: Exactness = []
+    exact: Exactness = Field(default_factory=list)
 
     def flaws(self) -> Iterator[Flaw]:
         blanks = BLANK.findall(self.text)
@@ -57,8 +57,8 @@ class ShortAnswer(Question):
     example = {"type": "short_answer", "prompt": "Who leads people out?", "answers": ["warden", "the warden"]}
 
     type: Literal["short_answer"]
-    answers: list[Prose] = Field([], description="Any of them is right.")
-    exact: Exactness = []
+    answers: list[Prose] = Field(default_factory=list, description="Any of them is right.")
+    exact: Exactness = Field(default_factory=list)
 
     def flaws(self) -> Iterator[Flaw]:
         if self.points and not any(answer.strip() for answer in self.answers):
@@ -101,9 +101,9 @@ class Matching(Partly):
     }
 
     type: Literal["matching"]
-    distractors: list[Prose] = Field([], description="Matches that fit nothing.")
+    distractors: list[Prose] = Field(default_factory=list, description="Matches that fit nothing.")
     shuffle: bool = False
-    pairs: Annotated[list[Pair], Holds("pair")] = []
+    pairs: Annotated[list[Pair], Holds("pair")] = Field(default_factory=list)
 
     def flaws(self) -> Iterator[Flaw]:
         yield from _enough(self.pairs, "pairs")
@@ -129,7 +129,7 @@ class Ordering(Partly):
     }
 
     type: Literal["ordering"]
-    items: Annotated[list[Entry], Holds("item")] = []
+    items: Annotated[list[Entry], Holds("item")] = Field(default_factory=list)
 
     def flaws(self) -> Iterator[Flaw]:
         yield from _enough(self.items, "items")
@@ -142,7 +142,7 @@ class Category(Item):
     example = {"type": "category", "title": "It depends", "items": [{"text": "Use an extinguisher"}]}
 
     title: Prose
-    items: Annotated[list[Entry], Holds("item")] = []
+    items: Annotated[list[Entry], Holds("item")] = Field(default_factory=list)
 
 
 class Sorting(Partly):
@@ -158,7 +158,7 @@ class Sorting(Partly):
     }
 
     type: Literal["sorting"]
-    categories: Annotated[list[Category], Holds("category")] = []
+    categories: Annotated[list[Category], Holds("category")] = Field(default_factory=list)
 
     def flaws(self) -> Iterator[Flaw]:
         yield from too_few(self.categories, 2, "categories")
@@ -196,7 +196,9 @@ class Quiz(Block):
     type: Literal["quiz"]
     title: Prose = ""
     intro: Markdown = ""
-    banks: list[ScreenId] = Field([], description="Screens with the role bank, whose questions join its own.")
+    banks: list[ScreenId] = Field(
+        default_factory=list, description="Screens with the role bank, whose questions join its own."
+    )
     draw: int | None = Field(None, ge=1, description="How many to draw at random each time; by default all.")
     shuffle: bool = Field(False, description="Ask them in random order.")
     pass_mark: Percent = 80
@@ -204,4 +206,4 @@ class Quiz(Block):
     review: bool = Field(True, description="The results show each question with its feedback.")
     feedback_passed: Markdown = ""
     feedback_failed: Markdown = ""
-    questions: Annotated[Children, Holds("block")] = []
+    questions: Annotated[Children, Holds("block")] = Field(default_factory=list)

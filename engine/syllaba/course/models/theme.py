@@ -42,7 +42,7 @@ class Theme(Strict):
     dark: Colours | None = None
     body_font: Family | None = None
     heading_font: Family | None = None
-    fonts: list[Font] = Field([], description="Font files that the course brings along.")
+    fonts: list[Font] = Field(default_factory=list, description="Font files that the course brings along.")
     radius: int | None = Field(None, ge=0, le=32, description="Of corners, in pixels.")
     width: int | None = Field(None, ge=480, le=1400, description="Of the content, in pixels.")
     logo: MediaPath | None = None

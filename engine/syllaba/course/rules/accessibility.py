@@ -15,6 +15,11 @@ _ALT = re.compile(r"(?:^|[\s\"'])alt\b", re.IGNORECASE)
 _SOURCE = re.compile(r"""\bsrc\s*=\s*["']?([^"'\s]*)""", re.IGNORECASE)
 
 
+def may_have_faults(source: bytes) -> bool:
+    """A quick test of a file's JSON that is never wrongly false."""
+    return b"<" in source or b"#" in source or b"![" in source or b"\\u00" in source
+
+
 def _texts(element: Element) -> list[str]:
     found = []
     for name in element.kind.roles[Role.MARKDOWN]:

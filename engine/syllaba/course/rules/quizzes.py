@@ -1,15 +1,14 @@
 """Quizzes and the banks that they draw from."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from syllaba.course import kinds
 from syllaba.course.diagnostics import Diagnostic
 from syllaba.course.document import Element
 from syllaba.course.references import Reference
+from syllaba.course.rules.content import check_content
 from syllaba.course.rules.facts import is_bank, is_question, named, number
 from syllaba.course.view import CourseView
-
-IsAnswerable = Callable[[Element], bool]
 
 
 def check_target(view: CourseView, element: Element, reference: Reference) -> Iterator[Diagnostic]:
@@ -44,7 +43,7 @@ def pool(view: CourseView, quiz: Element) -> list[Element] | None:
     return list(filter(is_question, blocks))
 
 
-def check_quiz(view: CourseView, quiz: Element, is_answerable: IsAnswerable) -> Iterator[Diagnostic]:
+def check_quiz(view: CourseView, quiz: Element) -> Iterator[Diagnostic]:
     for block in quiz.children["questions"]:
         if block.kind.model and not is_question(block):
             fix = "Move it out of the quiz, or put its words in the quiz's intro or a question's prompt."
@@ -55,15 +54,13 @@ def check_quiz(view: CourseView, quiz: Element, is_answerable: IsAnswerable) -> 
     if questions and draw > len(questions):
         message = f"It draws {draw} questions, and has only {len(questions)}."
         yield Diagnostic.warning(quiz, "draw-too-large", message, "Add questions, or lower draw.")
-    yield from _check_pass_mark(quiz, questions, draw if 0 < draw < len(questions) else 0, is_answerable)
+    yield from _check_pass_mark(quiz, questions, draw if 0 < draw < len(questions) else 0)
 
 
-def _check_pass_mark(
-    quiz: Element, questions: list[Element], draw: int, is_answerable: IsAnswerable
-) -> Iterator[Diagnostic]:
+def _check_pass_mark(quiz: Element, questions: list[Element], draw: int) -> Iterator[Diagnostic]:
     code, mark = "unreachable-pass-mark", number(quiz, "pass_mark")
     scored = [each for each in questions if number(each, "points") > 0]
-    lost = [each for each in scored if not is_answerable(each)]
+    lost = [each for each in scored if any(found.code == "no-right-answer" for found in check_content(each))]
     total, out_of_reach = (sum(number(each, "points") for each in some) for some in (scored, lost))
     if not questions:
         yield Diagnostic.error(quiz, code, "It has no questions.", "Add questions to it, or name a bank.")

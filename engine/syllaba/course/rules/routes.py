@@ -11,6 +11,9 @@ from syllaba.course.rules.facts import Mention, does, leads_to_screen, named, nu
 from syllaba.course.rules.variables import Use
 from syllaba.course.view import CourseView
 
+_STEERING = frozenset({"role", "if", "requires", "next"})
+"""Without these, every screen simply follows the one before."""
+
 
 def unreachable(screen: Element, *, is_barred: bool = False) -> Diagnostic:
     if role(screen) == "bank":
@@ -67,14 +70,20 @@ def _course_events(view: CourseView, blocks: set[str]) -> Iterator[Element]:
             yield event
 
 
-class Routes:
-    """Follows every route through a course whose files can all be read."""
+def check(view: CourseView, mentions: list[Mention], uses: dict[str, Use]) -> Iterable[Diagnostic]:
+    """For a course whose files can all be read."""
+    listed = (view.screen(id) for section in view.sections() for id in section.listed)
+    screens = {each.data["id"]: each for each in listed if each}
+    is_plain = all(_STEERING.isdisjoint(each.data) for each in screens.values())
+    return () if is_plain else _Routes(view, screens, mentions, uses).check()
 
-    def __init__(self, view: CourseView, mentions: Iterable[Mention], uses: dict[str, Use]) -> None:
-        self._view, self._uses = view, uses
+
+class _Routes:
+    def __init__(
+        self, view: CourseView, screens: dict[str, Element], mentions: list[Mention], uses: dict[str, Use]
+    ) -> None:
+        self._view, self._screens, self._uses = view, screens, uses
         self._is_linear = view.course.data.get("navigation") == "linear"
-        listed = (view.screen(id) for section in view.sections() for id in section.listed)
-        self._screens = {each.id: each for each in listed if each}
         self._following: dict[str, str] = {}
         """The page that comes after each screen in the outline."""
         self._pages: list[str] = []
