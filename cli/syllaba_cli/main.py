@@ -16,7 +16,9 @@ from syllaba_cli import invocation
 COMMANDS = {
     "init": "init:init",
     "import": "import_files:import_files",
+    "media": "media:media",
     "project": "project:project",
+    "plan": "plan:plan",
     "validate": "validate:validate",
     "build": "build:build",
     "history": "history:history",

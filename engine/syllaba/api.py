@@ -9,10 +9,8 @@ from syllaba.caller import Caller
 from syllaba.course import paths
 from syllaba.course.document import read_document
 from syllaba.course.jsontext import Style
-from syllaba.course.models import FORMAT
 from syllaba.course.validation import check_content
 from syllaba.errors import Rejected
-from syllaba.journal import disk
 from syllaba.journal.store import DATABASE, FOLDER, explaining_failures
 from syllaba.operations import catalogue
 from syllaba.operations.call import Progress
@@ -51,25 +49,21 @@ class Course:
         return cls.open(course_around(folder) or folder, watch=watch)
 
     @classmethod
-    def create(cls, folder: Folder, title: str | None = None, language: str = "en") -> Self:
-        """Start an empty course. The folder may hold other files."""
+    def create(
+        cls, folder: Folder, title: str | None = None, language: str = "en", template: str | None = None
+    ) -> Self:
+        """Start a course, empty or from one of `templates.TEMPLATES`. The folder may hold other files."""
+        from syllaba import templates
+
         root = Path(folder).resolve()
         title = title or root.name.replace("-", " ").replace("_", " ").strip().capitalize()
-        data = {"format": FORMAT, "title": title, "language": language, "sections": []}
+        files = templates.files_of(template)
+        data = files.pop(paths.COURSE_FILE) | {"title": title, "language": language}
         catalogue.check_size(data)
-        content = Style().dump(data)
-        for found in check_content(read_document(paths.COURSE_FILE, content).root):
+        for found in check_content(read_document(paths.COURSE_FILE, Style().dump(data)).root):
             raise Rejected(found.code, found.message, "Give a language tag such as en, fr or pt-BR.")
         with explaining_failures():
-            root.mkdir(parents=True, exist_ok=True)
-            try:
-                with open(root / paths.COURSE_FILE, "xb") as file:
-                    file.write(content)
-            except FileExistsError:
-                raise Rejected(
-                    "course-exists", f"{folder} is a course already.", "Choose another folder."
-                ) from None
-            disk.sync(str(root / paths.COURSE_FILE))
+            templates.write(root, files | {paths.COURSE_FILE: data}, str(folder))
         # The course exists by now, and is whole without this file.
         with suppress(Rejected):
             agents_md.install_agents_md(root)

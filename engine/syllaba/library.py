@@ -118,7 +118,7 @@ class Library:
                 self._awake.pop(next(iter(self._awake))).rest()
             return course
 
-    def create(self, title: str, language: str = "en") -> tuple[str, Path]:
+    def create(self, title: str, language: str = "en", template: str | None = None) -> tuple[str, Path]:
         """Start a course in a new folder, and give its name and that folder."""
         if (home := self.home) is None:
             raise Rejected("no-library", "There is no folder for new courses.", "Ask the author to make it.")
@@ -126,7 +126,7 @@ class Library:
             self.courses()
             stem = ids.slug(title) or "course"
             root = next(home / name for name in self._free_names(stem) if not os.path.lexists(home / name))
-            Course.create(root, title, language).close()
+            Course.create(root, title, language, template).close()
             self._made.append(root)
             return self._name(root), root
 

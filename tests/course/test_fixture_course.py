@@ -60,3 +60,14 @@ def test_no_value_that_an_editor_can_put_in_a_field_crashes_validation(tmp_path)
                 data = spoiled(json.loads(file.read_bytes()))
                 (course.root / file.relative_to(FOLDER)).write_text(json.dumps(data))
             assert not course.human.run("validate")["valid"]
+
+
+def test_the_overview_gives_every_id(tmp_path, elements):
+    course = Workshop(shutil.copytree(FOLDER, tmp_path / "course"))
+    with course.engine:
+        whole = course.agent.run("overview")
+        screens = {each["id"]: course.agent.run("overview", screen=each["id"]) for each in whole["screens"]}
+    told = json.dumps([whole, screens])
+    assert [each.address for each in elements[1:] if f'"{each.address}"' not in told] == ["plan.json"]
+    assert screens["question-bank"]["role"] == "bank"
+    assert [each.get("in") for each in screens["cooking"]["blocks"]] == [None] * 4 + ["probe-help"] * 2

@@ -28,6 +28,7 @@ WORKING = {
     "syllaba_write_file": {"path": "theme/new.css", "text": "p {}"},
     "syllaba_apply": {"operations": [step("remove", id="second")]},
     "syllaba_import": {"paths": ["sources/zq-notes.md"]},
+    "syllaba_import_media": {"paths": ["sources/zq-notes.md"]},
 }
 NAMES_OUTSIDE = [
     *("course", "plan", "zq-section", "zq-screen", "zq-block", "zq-quiz/a", "zq-variable", "zq-term"),

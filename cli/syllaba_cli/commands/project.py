@@ -24,5 +24,9 @@ def _show(overview: Answer) -> None:
                 if "problem" in screen
                 else styled(count(screen["blocks"], "block"), dim=True)
             )
-            say(f"  {plain(screen.get('title', '?'))}  {styled(screen['id'], fg='cyan')}  {size}")
+            role = styled(f"  {screen['role']}", fg="yellow") if "role" in screen else ""
+            say(f"  {plain(screen.get('title', '?'))}  {styled(screen['id'], fg='cyan')}  {size}{role}")
+    for name in ("variables", "terms"):
+        if ids := [each["id"] for each in overview.get(name, ())]:
+            say(f"\n{styled(name.capitalize(), bold=True)}  {styled(', '.join(ids), fg='cyan')}")
     show_diagnostics(overview.get("diagnostics", []))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Container, Iterable, Sequence
 from dataclasses import dataclass
+from enum import Enum
 from typing import Any, NamedTuple
 
 from syllaba.course.document import Document, Element
@@ -22,6 +23,13 @@ DANGLING = "?"
 
 Names = Callable[[Collection[str]], Sequence[tuple[str, str] | None]]
 """The key and type of the element that has each id."""
+
+
+class _Truth(Enum):
+    """Stands for a boolean in a keyed value, because Python takes `False` and 0 for equal."""
+
+    FALSE = False
+    TRUE = True
 
 
 class Part(NamedTuple):
@@ -97,7 +105,15 @@ def keyed(element: Element, field: str, names: Names) -> Any:
         (holder,) = names([id])
         return f"\ud800{holder[0]}\ud801" if holder else id
 
-    return relinked(element, field, fenced)
+    return _comparable(relinked(element, field, fenced))
+
+
+def _comparable(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_comparable(each) for each in value]
+    if isinstance(value, dict):
+        return {name: _comparable(each) for name, each in value.items()}
+    return _Truth(value) if isinstance(value, bool) else value
 
 
 def linked_keys(value: Any) -> list[str]:
@@ -115,7 +131,25 @@ def unkeyed(value: Any, id_of: Callable[[str], str]) -> Any:
         return [unkeyed(each, id_of) for each in value]
     if isinstance(value, dict):
         return {name: unkeyed(each, id_of) for name, each in value.items()}
+    if isinstance(value, _Truth):
+        return value.value
     return _KEYED.sub(lambda link: id_of(link[1]), value) if isinstance(value, str) else value
+
+
+def identical(one: Any, other: Any) -> bool:
+    """Equal as JSON values."""
+    return bool(one == other and (isinstance(one, str) or _comparable(one) == _comparable(other)))
+
+
+def substance(document: Document | None) -> object:
+    """All of a file that steps can tell of. The rest, such as a null or an empty list, is layout."""
+    return document and [
+        (
+            (each.key, each.parent and each.parent.key, each.id, list(dict.fromkeys(each.listed))),
+            {name: _comparable(value) for name, value in each.fields.items() if value is not None},
+        )
+        for each in document.root.walk()
+    ]
 
 
 def name_of(element: Element) -> Name:
@@ -136,11 +170,13 @@ def difference(before: State, after: State, moved: Container[str] = ()) -> list[
             if field in new.kind.structure or not Part(key, field).is_field:
                 continue
             was, now = old.data.get(field), new.data.get(field)
-            if was == now and not may_name_ids(old, field):
+            if identical(was, now) and not may_name_ids(old, field):
                 continue
             meant, means = keyed(old, field, before.names), keyed(new, field, after.names)
             # A reference whose target came or went has not been edited.
-            if meant != means and (was != now or len(linked_keys(meant)) == len(linked_keys(means))):
+            if meant != means and (
+                not identical(was, now) or len(linked_keys(meant)) == len(linked_keys(means))
+            ):
                 steps.append(Step(Part(key, field), meant, means, old, new))
     return steps + _moves(before, after, moved)
 

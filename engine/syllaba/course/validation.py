@@ -48,9 +48,14 @@ def _check_files(view: CourseView) -> Iterator[Diagnostic]:
     if view.file_hash(paths.COURSE_FILE) is None:
         fix = "Undo its removal, or bring it back from your backup."
         yield Diagnostic("no-course", "error", "course.json is missing.", fix, paths.COURSE_FILE)
-    for path in view.source.paths():
+    files = view.source.paths()
+    if view.scope is None and any(path.startswith("plans/") for path in files):
+        from syllaba.course.plan_versions import Records
+
+        yield from Records(view).problems
+    for path in files:
         is_code = path.endswith(_SOURCE_CODE) and not path.startswith(
-            ("screens/", "sources/", *paths.ROOT_FILES)
+            ("screens/", "sources/", "plans/", *paths.ROOT_FILES)
         )
         if not (is_code and view.shows_file(path)):
             continue
@@ -92,7 +97,8 @@ def check_file(view: CourseView, elements: list[Element], source: bytes | None =
 
     `source` is the file's content, if the elements are unedited. Most files are cleared by a look at it.
     """
-    root, found = elements[0], []
+    root = elements[0]
+    found: list[Diagnostic] = []
     if source is None or accessibility.may_have_faults(source):
         found += accessibility.check_markdown(elements)
     if root.kind is kinds.SCREEN:

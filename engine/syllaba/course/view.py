@@ -184,7 +184,7 @@ class CourseView:
 
     def _holder_of(self, id: str) -> tuple[str, str] | None:
         """The key and type of the element that a reference to this id means, without reading its file."""
-        indexed = () if self._has_all else self.source.holders(id)
+        indexed = [] if self._has_all else self.source.holders(id)
         held = [(key, type) for key, type, path in indexed if path not in self._documents]
         held += ((each.key, each.kind.name) for each in self._by_id.get(id, ()))
         return preferred(id, held)

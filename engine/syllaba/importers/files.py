@@ -1,17 +1,18 @@
 """From a path that the caller gave to a lesson, or to a rejection that says why not."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from syllaba import limits
 from syllaba.errors import Rejected
 from syllaba.importers.lesson import Lesson
-from syllaba.importers.markdown import read_markdown
 from syllaba.importers.reach import Reach, real_path
 
 
-def read_lesson(given: str, reach: Reach) -> tuple[Path, Lesson]:
-    """A relative path starts at the course's folder."""
+@contextmanager
+def source_file(given: str, reach: Reach) -> Iterator[Path]:
+    """The file that the caller named, while it is read. A relative path starts at the course's folder."""
     if "\0" in given:
         raise Rejected("bad-path", f"{given!r} is not a path.", "Give the path of a file.")
     path = reach.root / given
@@ -19,27 +20,34 @@ def read_lesson(given: str, reach: Reach) -> tuple[Path, Lesson]:
         hint = "Ask the author to copy it into the course, or to start the server with --allow-read FOLDER."
         raise Rejected("path-outside-course", f"{given!r} is outside the course.", hint)
     try:
-        lesson = _reader_for(path, given)(path)
+        if path.is_dir():
+            raise Rejected("unsupported-source", f"{given!r} is a folder.", "Name the files in it.")
+        if not path.is_file():
+            raise Rejected("missing-source", f"There is no file {given!r}.", "Check the path.")
+        yield path
     except OSError as error:
         message = f"{given!r} cannot be read: {error.strerror}."
         raise Rejected("unreadable-source", message, "Check the path and the file's permissions.") from None
+
+
+def empty(given: str) -> Rejected:
+    return Rejected("empty-source", f"{given!r} is empty.", "Save the file, or leave it out.")
+
+
+def read_lesson(given: str, reach: Reach) -> tuple[Path, Lesson]:
+    with source_file(given, reach) as path:
+        if path.suffix.lower() not in _READERS:
+            hint = f"Give a Markdown file: {', '.join(_READERS)}. `syllaba media import` takes media."
+            raise Rejected("unsupported-source", f"{given!r} is not of a type that can be imported.", hint)
+        lesson = _READERS[path.suffix.lower()](path)
     if not lesson.pages:
-        raise Rejected("empty-source", f"{given!r} is empty.", "Save the file, or leave it out.")
+        raise empty(given)
     return path, lesson
 
 
-def _reader_for(path: Path, given: str) -> Callable[[Path], Lesson]:
-    if path.is_dir():
-        raise Rejected("unsupported-source", f"{given!r} is a folder.", "Name the files in it.")
-    if not path.is_file():
-        raise Rejected("missing-source", f"There is no file {given!r}.", "Check the path.")
-    if path.suffix.lower() not in _READERS:
-        hint = f"Give a Markdown file: {', '.join(_READERS)}."
-        raise Rejected("unsupported-source", f"{given!r} is not of a type that can be imported.", hint)
-    return _READERS[path.suffix.lower()]
-
-
 def _markdown(path: Path) -> Lesson:
+    from syllaba.importers.markdown import read_markdown
+
     if path.stat().st_size > limits.JSON_BYTES:
         message = f"{path.name!r} is larger than the limit of {limits.JSON_BYTES >> 20} MB for text."
         raise Rejected("limit", message, "Split it into several files.")

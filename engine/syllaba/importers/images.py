@@ -1,14 +1,9 @@
-"""Tells an image by its content, and gives it a place in media/."""
+"""Tells an image by its content."""
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 from xml.parsers import expat
-
-from syllaba.course import ids, paths
-from syllaba.course.draft import Draft
-from syllaba.errors import Rejected
 
 _SIGNATURES = {
     ".png": rb"\x89PNG\r\n\x1a\n",
@@ -21,13 +16,6 @@ _SIGNATURES = {
 }
 SUFFIXES = (*_SIGNATURES, ".jpeg", ".svg")
 _HEAD_BYTES = 1 << 16
-
-
-@dataclass(frozen=True, slots=True)
-class StoredImage:
-    file: Path
-    suffix: str
-    digest: str
 
 
 def image_suffix(file: Path) -> str | None:
@@ -47,40 +35,3 @@ def _root_element(head: bytes) -> str:
     with suppress(expat.ExpatError, LookupError, ValueError):
         parser.Parse(head)
     return names[0] if names else ""
-
-
-class MediaFolder:
-    """Keeps one copy of equal files, and never replaces a file."""
-
-    def __init__(self, draft: Draft) -> None:
-        self._draft = draft
-        present = [path for path in draft.source.paths() if paths.is_under(path, "media")]
-        # Names that differ only in letter case are one file on macOS and Windows.
-        self._taken = {path.casefold() for path in present}
-        self._by_content = {(draft.file_hash(path), _suffix(path)): path for path in present}
-        self.copied: list[str] = []
-
-    def path_of(self, image: StoredImage) -> str:
-        content = (image.digest, image.suffix)
-        if content not in self._by_content:
-            path = self._by_content[content] = self._free_path(image)
-            self._draft.put_stored(path, image.digest)
-            self._taken.add(path.casefold())
-            self.copied.append(path)
-        return self._by_content[content]
-
-    def _free_path(self, image: StoredImage) -> str:
-        stem = ids.slug(image.file.stem, 60)
-        names = [stem, f"{stem or 'image'}-{image.digest[:8]}"]
-        while True:
-            path = f"media/{names.pop(0) if names else ids.made_id(stem, 'image')}{image.suffix}"
-            try:
-                paths.check_writable(path)
-            except Rejected:
-                continue
-            if path not in self._taken:
-                return path
-
-
-def _suffix(path: str) -> str:
-    return Path(path).suffix.lower().replace(".jpeg", ".jpg")

@@ -13,8 +13,8 @@ from syllaba.errors import Rejected
 from syllaba.importers import images
 from syllaba.importers.addresses import find_file, local_path
 from syllaba.importers.files import read_lesson
-from syllaba.importers.images import MediaFolder, StoredImage
 from syllaba.importers.lesson import Address, Lesson, Picture, Text
+from syllaba.importers.media import MediaFolder, StoredFile, stored
 from syllaba.importers.reach import Reach, real_path
 
 
@@ -36,8 +36,8 @@ class Intake:
         self._reach = reach
         self._store = store
         self._lessons: dict[Path, Source] = {}
-        self._images: dict[Path, StoredImage] = {}
-        self._targets: dict[tuple[str, str], StoredImage | _ScreenLink] = {}
+        self._images: dict[Path, StoredFile] = {}
+        self._targets: dict[tuple[str, str], StoredFile | _ScreenLink] = {}
         self._notes: list[dict[str, Any]] = []
         self._screens = 0
 
@@ -60,7 +60,7 @@ class Intake:
         if target := self._target(source, address):
             self._targets[source.given, address.target] = target
 
-    def _target(self, source: Source, address: Address) -> StoredImage | _ScreenLink | None:
+    def _target(self, source: Source, address: Address) -> StoredFile | _ScreenLink | None:
         path = local_path(address.target)
         if path is None or address.target in ("", "#"):
             return None
@@ -92,7 +92,7 @@ class Intake:
                 return linked
         return None
 
-    def _stored(self, source: Source, address: Address, file: Path) -> StoredImage | None:
+    def _stored(self, source: Source, address: Address, file: Path) -> StoredFile | None:
         real = real_path(file)
         if real not in self._images:
             try:
@@ -103,20 +103,15 @@ class Intake:
             if suffix is None:
                 self._note(source, address, "not-an-image", "is not an image that browsers show")
                 return None
-            if real.stat().st_size > limits.MEDIA_BYTES:
-                message = (
-                    f"{file.name!r} is larger than the limit of {limits.MEDIA_BYTES >> 30} GB for media."
-                )
-                raise Rejected("limit", message, "Make the image smaller.")
-            self._images[real] = StoredImage(file, suffix, self._store(real))
+            self._images[real] = stored(file, suffix, lambda _: self._store(real))
         return self._images[real]
 
     def _note(self, source: Source, address: Address, code: str, problem: str) -> None:
         self._notes.append(_note(source, address, code, problem))
 
-    def _image_of(self, source: Source, picture: Picture) -> StoredImage | None:
+    def _image_of(self, source: Source, picture: Picture) -> StoredFile | None:
         target = self._targets.get((source.given, picture.address.target))
-        return target if isinstance(target, StoredImage) else None
+        return target if isinstance(target, StoredFile) else None
 
     def add_to(self, draft: Draft) -> dict[str, Any]:
         """It runs again on a fresh draft when a direct edit gets in the way, so it changes nothing here."""
@@ -149,7 +144,7 @@ class Intake:
 
         def spelled(address: Address) -> str:
             target = self._targets.get((source.given, address.target))
-            if isinstance(target, StoredImage):
+            if isinstance(target, StoredFile):
                 return quote(media.path_of(target))
             return f"screen:{screens[target.source][target.page]}" if target else address.written
 

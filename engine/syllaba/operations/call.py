@@ -70,6 +70,7 @@ class Call:
         if not revision.files:
             return {"change": None, "batch": None}
         revision.course_before.check_format()
+        review.check_decisions(revision, self.caller)
         origin = Origin(
             self.caller.author, self.operation.name, self.caller.chat, self.connection, kind, request
         )

@@ -9,6 +9,7 @@ from syllaba.course import jsontext, paths
 from syllaba.operations.call import Surroundings
 from syllaba.operations.declare import Answer, Arguments, Paged, general
 from syllaba.operations.results import excerpt
+from syllaba.templates import HOW_TO_FILL, TEMPLATES
 
 
 @general("syllaba_courses")
@@ -44,13 +45,17 @@ def _text(root: Path) -> str:
 class CreateCourse(Arguments):
     title: str = Field(min_length=1, max_length=300, pattern=r"\S")
     language: str = Field("en", description="A tag such as en, fr or pt-BR.")
+    template: str | None = Field(
+        None, description=" ".join(f"{name}: {about}" for name, about in TEMPLATES.items())
+    )
 
 
 @general("syllaba_create_course", read_only=False, outside_chats=True, creates_course=True)
 def create_course(surroundings: Surroundings, request: CreateCourse) -> Answer:
-    """Start a new, empty course in the library. The answer has the name that other tools take as course."""
-    name, root = surroundings.library.create(request.title.strip(), request.language)
-    hint = 'syllaba_add with the parent "course" writes a section.'
+    """Start a new course in the library, empty or from a template. The answer has the name that other
+    tools take as course."""
+    name, root = surroundings.library.create(request.title.strip(), request.language, request.template)
+    hint = HOW_TO_FILL if request.template else 'syllaba_add with the parent "course" writes a section.'
     if len(surroundings.library.courses(surroundings.caller)) > 1:
         hint += f' There are several courses, so give every tool "course": "{name}".'
     return {"name": name, "path": _text(root), "hint": hint}

@@ -16,12 +16,13 @@ from syllaba.operations.results import excerpt
 
 
 class Overview(Paged):
-    screen: str | None = Field(None, description="A screen's id, to list its blocks.")
+    screen: str | None = Field(None, description="A screen's id, to list all that it holds.")
 
 
 @reads("syllaba_overview")
 def overview(reading: Reading, request: Overview) -> Answer:
-    """Start here. Lists the course's sections and screens with their ids, or the blocks of one screen."""
+    """Start here. Lists the course's sections, screens, variables and terms with their ids, or the blocks,
+    layers and events of one screen."""
     course = reading.course
     if request.screen is not None:
         return _screen(course, course.get(request.screen), request)
@@ -36,9 +37,33 @@ def overview(reading: Reading, request: Overview) -> Answer:
         "title": root and root.data.get("title"),
         "language": root and root.data.get("language", kinds.COURSE.default("language")),
         "sections": [{"id": each.id, "title": gist(each), "screens": len(each.listed)} for each in sections],
+        **(_shared(course) if course.scope is None else {}),
         "screens": _screens(course, sections, request),
         **({"diagnostics": problems} if problems else {}),
     }
+
+
+def _shared(course: CourseView) -> Answer:
+    """What belongs to no screen."""
+    found = {slot: course.course_parts(slot) for slot in ("variables", "terms", "events")}
+    if paths.PLAN_FILE not in course.unreadable:
+        found |= {"objectives": course.plan.children["objectives"], "topics": course.plan.children["outline"]}
+    return _lists(found)
+
+
+def _lists(elements: dict[str, list[Element]]) -> Answer:
+    return {name: list(map(_entry, some)) for name, some in elements.items() if some}
+
+
+def _entry(element: Element) -> Answer:
+    if element.kind.name in ("variable", "event"):
+        return {"id": element.id} | _given(element, "kind", "initial", "when", "on")
+    return {"id": element.id, "starts": gist(element)}
+
+
+def _given(element: Element, *names: str) -> Answer:
+    values = {name: element.data.get(name) for name in names}
+    return {name: value for name, value in values.items() if value not in (None, element.kind.default(name))}
 
 
 def gist(element: Element) -> str:
@@ -62,6 +87,7 @@ def _screens(course: CourseView, sections: list[Element], request: Overview) -> 
                 "title": gist(screen),
                 "section": section,
                 "blocks": len(screen.children["blocks"]),
+                **_given(screen, "role", "next"),
             }
         else:
             unreadable = screen or paths.screen_path(id) in course.unreadable
@@ -78,8 +104,17 @@ def _screen(course: CourseView, screen: Element, request: Overview) -> Answer:
         "id": screen.id,
         "title": gist(screen),
         "section": section and section.id,
-        "blocks": (
-            {"id": each.id, "type": each.kind.name, "starts": gist(each)}
-            for each in request.page(screen.children["blocks"])
-        ),
+        **_given(screen, "role", "if", "requires", "next"),
+        **_lists({slot: screen.children[slot] for slot in ("layers", "events")}),
+        "blocks": map(_block, request.page(each for each in screen.walk() if each.kind.group == "block")),
     }
+
+
+def _block(block: Element) -> Answer:
+    """Nested blocks follow their parent, and name it."""
+    found: Answer = {"id": block.id, "type": block.kind.name, "starts": gist(block)}
+    if block.parent and block.parent.parent:
+        found["in"] = block.parent.id
+    if parts := block.parts():
+        found["holds"] = [each.address for each in parts]
+    return found | _given(block, "hidden", "if")

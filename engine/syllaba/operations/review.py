@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from syllaba import limits
-from syllaba.course import kinds
+from syllaba.caller import ACT_AS_PERSON, Caller
+from syllaba.course import kinds, paths
 from syllaba.course.difference import EXISTS, FILE, PLACE, Step
 from syllaba.course.document import Document
 from syllaba.course.draft import Draft
@@ -45,6 +46,13 @@ def check_scope(revision: Revision, section: str | None) -> None:
     relinked = (each.root for each in revision.old.values() if each and each.root.kind is kinds.SCREEN)
     if not (all(map(is_inside, revision.steps)) and all(map(course.shows, relinked))):
         raise out_of_scope(section)
+
+
+def check_decisions(revision: Revision, caller: Caller) -> None:
+    """The plan's versions and approvals are a person's, by whatever operation an agent would reach them."""
+    if caller.is_agent and (held := [path for path in revision.files if paths.is_under(path, "plans")]):
+        message = f"That would change {held[0]}. The plan's versions and approvals are a person's decision."
+        raise Rejected("person-only", message, f"Ask the author to do this. {ACT_AS_PERSON}")
 
 
 def check_files_used(revision: Revision, section: str | None) -> None:

@@ -1,0 +1,130 @@
+"""Versions of the plan and a client's approvals: the files under plans/, which only a person writes."""
+
+import hashlib
+from collections.abc import Iterator
+from typing import Any, Literal, TypeVar
+
+import orjson
+from pydantic import BaseModel, Field, ValidationError
+
+from syllaba.course import jsontext, paths
+from syllaba.course.diagnostics import Diagnostic
+from syllaba.course.document import Document, Element, read_document
+from syllaba.course.jsontext import Unreadable
+from syllaba.course.view import CourseView
+
+VERSIONS, APPROVALS = "plans/versions/", "plans/approvals/"
+LINKS = ("screens", "questions")
+"""These fields grow as the course is written to the plan, so they are not part of what is agreed."""
+
+
+class Record(BaseModel):
+    format: Literal[1] = 1
+    version: int = Field(ge=1)
+    content: str = Field(pattern=r"^sha256:[0-9a-f]{64}$")
+    at: str
+    author: str
+    note: str = ""
+
+    def dump(self) -> bytes:
+        return jsontext.Style().dump({name: value for name, value in self.model_dump().items() if value})
+
+
+class Approval(Record):
+    by: str
+    """Who gave it. The author is who recorded it."""
+
+
+class PlanVersion(Record):
+    plan: dict[str, Any]
+
+    def document(self) -> Document:
+        return read_document(paths.PLAN_FILE, orjson.dumps(self.plan))
+
+
+def agreed(plan: Element) -> dict[str, Any]:
+    """What a version holds: the plan without its links into the course, and with every key written out."""
+
+    def own(element: Element) -> dict[str, Any]:
+        fields = {
+            name: int(value) if isinstance(value, float) and value.is_integer() else value
+            for name, value in element.fields.items()
+            if name not in LINKS and value not in (None, element.kind.default(name))
+        }
+        name = {"id": element.id} | ({"key": element.key} if element.key != element.id else {})
+        held = {slot: list(map(own, children)) for slot, children in element.children.items() if children}
+        return (name if element.parent else {}) | fields | held
+
+    return own(plan)
+
+
+def content_of(plan: Element) -> str:
+    """Names what the plan says. Layout and renames leave it the same."""
+    data, keys = agreed(plan), {each.id: each.key for each in plan.walk()}
+    for each in (*data.get("objectives", ()), *data.get("outline", ())):
+        each["id"] = each.pop("key", each["id"])
+        if isinstance(each.get("objectives"), list):
+            each["objectives"] = [keys.get(str(id), id) for id in each["objectives"]]
+    return "sha256:" + hashlib.sha256(orjson.dumps(data, option=orjson.OPT_SORT_KEYS)).hexdigest()
+
+
+def version_path(number: int) -> str:
+    return f"{VERSIONS}{number}.json"
+
+
+Kept = TypeVar("Kept", bound=Record)
+
+
+class Records:
+    """A record that is damaged, or that no longer says what was agreed, is reported and not counted."""
+
+    def __init__(self, view: CourseView) -> None:
+        self._view = view
+        self._paths = [path for path in view.source.paths() if path.startswith((VERSIONS, APPROVALS))]
+        self.problems: list[Diagnostic] = []
+        self.versions: dict[int, PlanVersion] = {}
+        self.approvals: list[Approval] = []
+        for path, version in sorted(self._read(VERSIONS, PlanVersion), key=lambda each: each[1].version):
+            if path == version_path(version.version) and _is_whole(version):
+                self.versions[version.version] = version
+            else:
+                self._report(path, "was changed after it was made")
+        for path, approval in sorted(self._read(APPROVALS, Approval), key=lambda each: each[1].at):
+            if (named := self.versions.get(approval.version)) and named.content == approval.content:
+                self.approvals.append(approval)
+            else:
+                self._report(path, f"approves a version {approval.version} that is missing or says otherwise")
+
+    def _read(self, folder: str, model: type[Kept]) -> Iterator[tuple[str, Kept]]:
+        for path in self._paths:
+            if path.startswith(folder) and path.endswith(".json"):
+                try:
+                    yield path, model.model_validate(jsontext.parse(self._view.content(path)), strict=True)
+                except (Unreadable, ValidationError):
+                    self._report(path, "cannot be read by this Syllaba")
+
+    def _report(self, path: str, problem: str) -> None:
+        message = f"{path} {problem}, so it does not count."
+        fix = "A person can bring it back with `syllaba restore` or git, or remove it."
+        self.problems.append(Diagnostic("altered-plan-record", "warning", message, fix, path))
+
+    def next_number(self) -> int:
+        """One that no file and no approval uses, even a damaged one."""
+        stems = (path.rpartition("/")[2].removesuffix(".json").partition("-")[0] for path in self._paths)
+        return max((int(stem) for stem in stems if stem.isdecimal() and len(stem) < 9), default=0) + 1
+
+    def saying(self, content: str) -> PlanVersion | None:
+        """The newest version with this content."""
+        return next((each for each in reversed(self.versions.values()) if each.content == content), None)
+
+    def status(self, content: str) -> Literal["draft", "approved", "changed-since-approval"]:
+        if any(each.content == content for each in self.approvals):
+            return "approved"
+        return "changed-since-approval" if self.approvals else "draft"
+
+
+def _is_whole(version: PlanVersion) -> bool:
+    try:
+        return content_of(version.document().root) == version.content
+    except Unreadable:
+        return False
