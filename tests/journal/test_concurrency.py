@@ -193,6 +193,22 @@ def test_a_stale_lock_file_does_not_switch_history_off(course, left, monkeypatch
     assert len(course.history()) == 2
 
 
+def test_a_holder_gives_way_only_after_it_kept_someone_waiting(tmp_path, monkeypatch):
+    holder, pauses = lock.Lock(tmp_path / "lock"), []
+    monkeypatch.setattr(lock, "_GIVE_WAY", 60)
+    for is_awaited in (False, True):
+        holder.acquire("holder")
+        if is_awaited:
+            with pytest.raises(Rejected):
+                lock.Lock(tmp_path / "lock").acquire("waiter", 0.5)
+        holder.release()
+        with monkeypatch.context() as patch:
+            patch.setattr(time, "sleep", pauses.append)
+            holder.acquire("holder")
+            holder.release()
+        assert len(pauses) == is_awaited
+
+
 def test_a_waiter_does_not_take_a_lock_file_that_was_deleted(tmp_path, monkeypatch):
     first, second, waiter = (lock.Lock(tmp_path / "lock") for _ in range(3))
     first.acquire("first")

@@ -13,6 +13,8 @@ from syllaba.errors import Rejected
 
 PATIENCE = 10.0
 _LABEL = 256
+_GIVE_WAY = 0.005
+"""How long a holder who kept others waiting stays away. Taking the lock straight back would starve them."""
 
 if sys.platform == "win32":
     import msvcrt
@@ -43,19 +45,24 @@ class Lock:
         self._path = path
         self._flags = os.O_RDONLY if read_only else os.O_RDWR | os.O_CREAT
         self._descriptor: int | None = None
+        self._labelled = 0
+        self._not_before = 0.0
 
     def acquire(self, purpose: str, patience: float = PATIENCE, *, since: float | None = None) -> None:
         """`since` is when the wait began, on the monotonic clock."""
         since = since or time.monotonic()
+        if (pause := self._not_before - time.monotonic()) > 0:
+            time.sleep(pause)
         while self._descriptor is None:
             descriptor = os.open(self._path, self._flags, 0o666)
             try:
-                _wait(descriptor, since, patience)
+                _wait(self._path, descriptor, since, patience)
                 # If the file was deleted meanwhile, others are locking its successor.
                 if self._is_at_path(descriptor):
                     with suppress(OSError):
                         os.lseek(descriptor, 0, os.SEEK_SET)
                         os.write(descriptor, label(purpose).encode().ljust(_LABEL)[:_LABEL])
+                    self._labelled = os.fstat(descriptor).st_mtime_ns
                     self._descriptor = descriptor
             finally:
                 if self._descriptor is None:
@@ -71,12 +78,14 @@ class Lock:
         if self._descriptor is not None:
             descriptor, self._descriptor = self._descriptor, None
             try:
+                if os.fstat(descriptor).st_mtime_ns != self._labelled:
+                    self._not_before = time.monotonic() + _GIVE_WAY
                 _set(descriptor, False)
             finally:
                 os.close(descriptor)
 
 
-def _wait(descriptor: int, since: float, patience: float) -> None:
+def _wait(path: Path, descriptor: int, since: float, patience: float) -> None:
     while True:
         try:
             return _set(descriptor, True)
@@ -85,5 +94,9 @@ def _wait(descriptor: int, since: float, patience: float) -> None:
         if waited >= patience:
             os.lseek(descriptor, 0, os.SEEK_SET)
             raise locked(os.read(descriptor, _LABEL).decode(errors="replace").strip(), patience)
+        if waited > 0.05:
+            # Touching the file tells the holder that someone is waiting.
+            with suppress(OSError):
+                os.utime(path)
         # Those who have waited longest ask most often, so that none starves.
         time.sleep(0.002 if waited < 0.2 else 0.0003 if waited < 2 else 0.001)
