@@ -12,7 +12,7 @@ import os
 import sqlite3
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 
 import orjson
@@ -43,7 +43,7 @@ class _Plan:
     settles: Sequence[Settlement]
 
     def dump(self) -> bytes:
-        parts = (self.name, self.files, astuple(self.origin), self.moved, self.settles)
+        parts = (self.name, self.files, self.origin, self.moved, self.settles)
         return orjson.dumps(parts, default=tuple)
 
     @classmethod
@@ -55,7 +55,7 @@ class _Plan:
         return cls(
             name,
             {path: (old and Version(*old), new and Version(*new)) for path, (old, new) in files.items()},
-            Origin(*origin),
+            Origin(**origin),
             moved,
             [
                 Settlement(batch, [Part(*p) for p in done], [Part(*p) for p in left])

@@ -54,6 +54,8 @@ def operations() -> dict[str, Operation]:
 
 def _find(name: str) -> Operation | None:
     """Import no more modules than it takes: a command pays for each."""
+    if name in DECLARED:
+        return DECLARED[name]
     for module in sorted(_MODULES, key=lambda module: module != name.removeprefix("syllaba_")):
         if name in DECLARED:
             break
