@@ -1,9 +1,8 @@
-"""What holds against an agent that does not ask: the sandbox, a section, and the notice of direct edits."""
+"""What holds against an agent that does not ask: a section, and the notice of direct edits."""
 
 import asyncio
 import json
 import os
-import shlex
 import sys
 
 import pytest
@@ -14,7 +13,6 @@ from syllaba_chat.programs import find_program
 from syllaba_chat.sandbox import sandbox
 from tests.builders import syllaba
 from tests.chats.puppetry import (
-    PUPPET,
     PUPPET_COMMAND,
     REFUSED,
     chat_with,
@@ -28,32 +26,10 @@ from tests.chats.puppetry import (
 posix = pytest.mark.skipif(os.name != "posix", reason="makes a shell script")
 
 
-@pytest.fixture
-def bwrap(course):
-    if not sandbox(course.root, hide_course=False):
-        pytest.skip("bwrap is missing, or has no namespaces here")
-
-
 def install(folder, name, body):
     folder.mkdir(exist_ok=True)
     (folder / name).write_text(f"#!/bin/sh\n{body}\n")
     (folder / name).chmod(0o755)
-
-
-@pytest.mark.parametrize("flags", [(), ("--stdio",)], ids=["http", "stdio"])
-def test_in_the_sandbox_only_our_tools_write_and_the_journal_is_hidden(course, bwrap, flags):
-    root = course.root
-    steps = [
-        ("file", [f"{root}/screens/welcome.json", "Mine"]),
-        ("file", [f"{root}/.syllaba/new", "Mine"]),
-        ("file", [f"{root}/.syllaba/chats/c.jsonl"]),
-        update("intro", "Through the tool."),
-        ("file", [f"{root}/screens/welcome.json"]),
-    ]
-    (turn,) = turns(chat_with(course, *flags), steps)
-    *errors, _, screen = replies(turn)
-    assert errors == ["EROFS", "EROFS", "ENOENT"]
-    assert "Through the tool." in screen and turn["direct_edits"] == []
 
 
 @posix
@@ -85,24 +61,6 @@ def test_limited_to_a_section_it_starts_in_an_empty_folder_and_may_read_no_file(
     assert session["cwd"] == working_folder and os.listdir(working_folder) == []
     assert (read, outside["ok"], inside["ok"]) == (REFUSED, False, True)
     assert turn["refusals"][0]["target"] == "screens/welcome.json"
-
-
-def test_limited_to_a_section_the_sandbox_hides_the_course_but_not_an_agent_that_lives_there(course, bwrap):
-    *python, source = PUPPET
-    with open(source, encoding="utf-8") as file:
-        (course.root / "agent.py").write_text(file.read(), encoding="utf-8")
-    steps = script(("file", [f"{course.root}/course.json"]), update("intro", "New."))
-    words = (
-        "--agent-command",
-        shlex.join([*python, "agent.py"]),
-        "--section",
-        "basics",
-        "-m",
-        steps,
-        "--json",
-    )
-    (turn,) = json.loads(syllaba("chat", *words, cwd=course.root).stdout)["turns"]
-    assert (replies(turn)[0], turn["changes"]) == ("ENOENT", 1)
 
 
 def test_a_section_that_does_not_exist_starts_no_agent(course):

@@ -10,8 +10,14 @@ _DENIED = [
     *("agent", "cron_create", "loop_wakeup", "send_message", "enter_worktree", "zoom_image"),
     *("ask_user_question", "enter_plan_mode"),
 ]
-# Rules from all of its settings add up, and these outrank the person's own allow rules.
-_SETTINGS = {"permissions": {"ask": ["Bash", "Edit", "Read", "WebFetch"], "deny": _DENIED}}
+# These call its model in the background, and it reports none of those tokens.
+_BACKGROUND = ("enableManagedAutoMemory", "enableManagedAutoDream", "enableAutoSkill")
+_SETTINGS = {
+    # Rules from all of its settings add up, and these outrank the person's own allow rules.
+    "permissions": {"ask": ["Bash", "Edit", "Read", "WebFetch"], "deny": _DENIED},
+    "memory": dict.fromkeys(_BACKGROUND, False),
+    "ui": {"enableFollowupSuggestions": False},
+}
 
 QWEN = from_npm(
     "qwen",
