@@ -7,7 +7,7 @@ from pathlib import Path
 
 from mcp import Client
 
-from benchmarks.courses import rewrite, rewrite_file, write_course
+from benchmarks.courses import prose, rewrite, rewrite_file, write_course
 from benchmarks.programs import (
     AUTHOR,
     GIT,
@@ -17,6 +17,7 @@ from benchmarks.programs import (
     commit_all,
     connect,
     make_repository,
+    python_file,
     run,
 )
 from benchmarks.results import Result, compared
@@ -40,7 +41,13 @@ async def edit(scratch: Path) -> AsyncIterator[Result]:
                 repositories[size] = make_repository(write_course(scratch / f"git-{size}", size))
             if GIT and GIT_SERVER:
                 git_servers[size] = await servers.enter_async_context(connect(GIT_SERVER))
+        floor_files = write_course(scratch / "floor", 50)
+        floor = await servers.enter_async_context(
+            connect(*python_file("peers/durable_server.py"), floor_files)
+        )
         for round in range(41):
+            with watch.lap("floor"):
+                await call(floor, "write", path=f"screens/screen-{round}.json", text=prose(round, 25))
             for size in SIZES:
                 number = round * 7 % size
                 arguments = rewrite(number, round)
@@ -63,6 +70,9 @@ async def edit(scratch: Path) -> AsyncIterator[Result]:
         for size in SIZES:
             work, theirs = f"Edit over MCP, {size:,} screens", watch.median_if_run(peer, size)
             yield compared(work, watch.median("ours", size), name, theirs, faster=targets.get(size))
+    bare, git = watch.median("floor"), watch.median_if_run("git", 500)
+    yield compared("Edit over MCP, 500 screens", watch.median("ours", 500), "a bare durable write", bare)
+    yield compared("A bare durable write over MCP", bare, "git at 500 screens", git)
     large, small = watch.median("ours", 5000), watch.median("ours", 50)
     yield compared("Edit over MCP, 5,000 screens", large, "at 50 screens", small, within=1.5)
 

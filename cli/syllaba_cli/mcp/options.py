@@ -86,7 +86,9 @@ def served(
         author = os.environ.get("SYLLABA_AUTHOR") or "agent:mcp"
         # A course that turns up later must not come within a section's scope by using the same id.
         scope = Scope() if section is None else Scope(courses=courses, section=section)
-        access = Access(author, scope, chat=os.environ.get("SYLLABA_CHAT") or None)
+        # Claude Code's hooks mark its turns under the same name.
+        connection = os.environ.get("CLAUDE_CODE_SESSION_ID") or None
+        access = Access(author, scope, chat=os.environ.get("SYLLABA_CHAT") or None, connection=connection)
         if section is not None:
             library.open(courses[0]).look("syllaba_overview", Caller(author, section=section))
         elif len(courses) == 1:

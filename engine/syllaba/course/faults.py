@@ -29,5 +29,6 @@ def explain(error: Mapping[str, Any], name: str, noun: str, known: Iterable[str]
     if error["type"] == "string_pattern_mismatch" and name in ("id", "to"):
         message = f"{str(error['input'])[:100]!r} is not an id."
         return Fault(False, message, "Use lower-case letters, digits and hyphens, such as fire-exits.")
-    reason = str(error["msg"]).removeprefix("Value error, ").removeprefix("Input ").removeprefix("String ")
-    return Fault(False, f"The {noun} {name!r} is not valid: it {reason}.", f"Correct {name}.")
+    _, should, reason = str(error["msg"]).removesuffix(" after validation, not 0").partition("should ")
+    reason = f"should {reason}" if should else f"is not valid: {error['msg'].removeprefix('Value error, ')}"
+    return Fault(False, f"The {noun} {name!r} {reason}.", f"Correct {name}.")

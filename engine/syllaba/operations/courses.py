@@ -7,7 +7,7 @@ from pydantic import Field
 from syllaba import limits
 from syllaba.course import jsontext, paths
 from syllaba.operations.call import Surroundings
-from syllaba.operations.declare import Answer, Arguments, Paged, general
+from syllaba.operations.declare import Answer, Arguments, Paged, Words, general
 from syllaba.operations.results import excerpt
 from syllaba.templates import HOW_TO_FILL, TEMPLATES
 
@@ -43,7 +43,7 @@ def _text(root: Path) -> str:
 
 
 class CreateCourse(Arguments):
-    title: str = Field(min_length=1, max_length=300, pattern=r"\S")
+    title: Words = Field(max_length=300)
     language: str = Field("en", description="A tag such as en, fr or pt-BR.")
     template: str | None = Field(
         None, description=" ".join(f"{name}: {about}" for name, about in TEMPLATES.items())
@@ -58,4 +58,6 @@ def create_course(surroundings: Surroundings, request: CreateCourse) -> Answer:
     hint = HOW_TO_FILL if request.template else 'syllaba_add with the parent "course" writes a section.'
     if len(surroundings.library.courses(surroundings.caller)) > 1:
         hint += f' There are several courses, so give every tool "course": "{name}".'
+    else:
+        hint += " If you have no editing tools yet, list the tools again."
     return {"name": name, "path": _text(root), "hint": hint}

@@ -3,14 +3,24 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 Answer = dict[str, Any]
 Kind = Literal["read", "write", "job", "record", "general"]
 Item = TypeVar("Item")
 Handler = TypeVar("Handler", bound=Callable[[Any, Any], Answer | None])
+
+
+def _not_blank(text: str) -> str:
+    if not text.strip():
+        raise ValueError("should not be blank")
+    return text
+
+
+# A pattern would say the same, but some model servers reject a tool whose pattern is not anchored.
+Words = Annotated[str, AfterValidator(_not_blank)]
 
 
 class Arguments(BaseModel):

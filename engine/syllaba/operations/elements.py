@@ -35,7 +35,9 @@ def add(draft: Draft, request: Add) -> Answer:
     write a lesson. Ids are made when absent. Text is Markdown."""
     element = draft.add(request.parent, request.element, request.after, request.before)
     roots = (element, *filter(None, map(draft.screen, element.listed)))
-    inside = [each.address for root in roots for each in root.walk() if each is not element]
+    # Options and the like are many, and are found by reading their block.
+    made = (each for root in roots for each in root.walk() if not each.kind.local or each.owner is element)
+    inside = [each.address for each in made if each is not element]
     return {"id": element.address} | ({"holds": inside} if inside else {})
 
 

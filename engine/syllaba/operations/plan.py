@@ -11,7 +11,7 @@ from syllaba.course.difference import State, difference
 from syllaba.course.document import Document, Element, read_document
 from syllaba.errors import Rejected
 from syllaba.operations.call import Reading, Writing
-from syllaba.operations.declare import Answer, Arguments, Paged, reads, writes
+from syllaba.operations.declare import Answer, Arguments, Paged, Words, reads, writes
 from syllaba.operations.moments import stamp
 
 if TYPE_CHECKING:
@@ -141,7 +141,7 @@ def _sound(plan: Element) -> Element:
 
 
 class Approve(Arguments):
-    by: str = Field(max_length=200, pattern=r"\S", description="Who approved it.")
+    by: Words = Field(max_length=200, description="Who approved it.")
     version: int | None = Field(None, description="By default the plan as it is, which is made a version.")
     note: str = Field("", max_length=2000)
 

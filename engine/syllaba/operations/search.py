@@ -10,17 +10,16 @@ from syllaba.course import paths
 from syllaba.course.document import Element
 from syllaba.course.view import CourseView
 from syllaba.operations.call import Reading
-from syllaba.operations.declare import Answer, Paged, reads
+from syllaba.operations.declare import Answer, Paged, Words, reads
 from syllaba.operations.results import excerpt
 
 _CODE = ("theme/", "components/", "objects/")
 
 
 class Search(Paged):
-    query: str = Field(
+    query: Words = Field(
         min_length=1,
         max_length=1000,
-        pattern=r"\S",
         description="Words that must all occur, in any letter case.",
     )
 
