@@ -58,7 +58,7 @@ def test_a_new_variable_stays_while_a_later_condition_reads_it(course):
 
 def test_a_reference_to_the_wrong_type_is_an_error(course):
     answer = course.human.update("more", do=[{"go_to": "intro"}])
-    assert [each["code"] for each in answer["diagnostics"]] == ["wrong-target"]
+    assert [each["code"] for each in answer["diagnostics"] if each["severity"] == "error"] == ["wrong-target"]
 
 
 def test_theme_tokens_are_undone_one_by_one(course):

@@ -8,15 +8,19 @@ from typing import NamedTuple
 import orjson
 
 from syllaba.course import paths
-from syllaba.course.difference import FILE, Names, Part, State, Step, difference
+from syllaba.course.difference import FILE, Names, Part, State, Step, difference, substance
 from syllaba.course.document import Document
 from syllaba.course.jsontext import Unreadable
 from syllaba.errors import Rejected
 from syllaba.journal import versions
 from syllaba.journal.index import Index
-from syllaba.journal.revision import Files, file_steps
+from syllaba.journal.outlook import Outlook
+from syllaba.journal.revision import Files, Revision, file_steps
 from syllaba.journal.store import Store
 from syllaba.journal.versions import Version
+
+LAST_CHANGE = 1 << 62
+"""Greater than any change's id."""
 
 
 class Change(NamedTuple):
@@ -81,7 +85,7 @@ class Run:
         if not all(version.is_readable for version in (old, new) if version):
             return True
         was, now = self.old[path], self.new[path]
-        return was is not None and now is not None and was.root.to_json() == now.root.to_json()
+        return was is not None and now is not None and substance(was) == substance(now)
 
 
 class Past:
@@ -155,6 +159,20 @@ class Past:
         row = self._store.run(f"{sql} LIMIT 1", path, change).fetchone()
         return Version.from_row(*row) if row else self._index.version(path)
 
+    def course_before(self, change: int) -> Outlook:
+        """This parses every file that has changed since."""
+        sql = (
+            "SELECT path, before, before_identity, min(change) FROM versions WHERE change >= ? GROUP BY path"
+        )
+        then = {path: Version.from_row(*row[:2]) for path, *row in self._store.rows(sql, change)}
+        # What a damaged store has lost is taken as it is now.
+        then = {path: old for path, old in then.items() if not old or all(map(self.blobs.has, old.hashes))}
+        return Outlook(self._index, then, {path: self.load(path, old) for path, old in then.items()})
+
+    def course_after(self, revision: Revision) -> Outlook:
+        after = {path: new for path, (_, new) in revision.files.items()}
+        return Outlook(self._index, after, revision.new, revision.contents)
+
     def names_before(self, change: int) -> Names:
         """Which element each id meant just before a change."""
         sql = (
@@ -171,6 +189,15 @@ class Past:
 
     def former_id(self, key: str) -> str:
         return self._store.value("SELECT id FROM names WHERE key = ? ORDER BY until DESC", key) or key
+
+    def tenures(self, key: str, id: str) -> list[tuple[str, int, int]]:
+        """Each id that an element has had, with the first and last change under it. `id` is today's."""
+        ended = self._store.rows("SELECT id, until FROM names WHERE key = ?", key)
+        began = "SELECT max(until) FROM names WHERE id = ? AND until < ?"
+        return [
+            (name, self._store.value(began, name, last) or 0, last)
+            for name, last in (*ended, (id, LAST_CHANGE))
+        ]
 
     def former_keys(self, id: str) -> list[str]:
         """The keys of the elements that once had this id, newest first."""

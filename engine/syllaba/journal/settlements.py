@@ -11,7 +11,7 @@ from syllaba.journal.store import Store
 
 
 class Settlement(NamedTuple):
-    """What one undo did about one batch."""
+    """What one undo did about one batch. A part that was settled and is left again has been redone."""
 
     batch: int
     settled: list[Part]
@@ -45,7 +45,8 @@ def progress(store: Store, batches: set[int]) -> dict[int, Progress]:
     waiting = list(batches)
     while waiting:
         if (batch := waiting.pop()) not in rows:
-            rows[batch] = store.rows("SELECT undo, settled, left FROM settlements WHERE batch = ?", batch)
+            sql = "SELECT undo, settled, left FROM settlements WHERE batch = ? ORDER BY rowid"
+            rows[batch] = store.rows(sql, batch)
             waiting += [undo for undo, _, _ in rows[batch] if undo]
     found: dict[int, Progress] = {}
     # An undo is always newer than what it undid.
@@ -58,7 +59,18 @@ def progress(store: Store, batches: set[int]) -> dict[int, Progress]:
             parts |= reverted | left
             if undo is None or found[undo].state != "undone":
                 tried = True
-                done |= reverted - found[undo].settled if undo else reverted
+                taken_back = found[undo].settled if undo else set()
+                done = (done - (left - taken_back)) | (reverted - taken_back)
         state: State = "undone" if done >= parts else "partly" if done else "kept"
         found[batch] = Progress(done, parts - done, state if tried else None)
     return {batch: found[batch] for batch in batches}
+
+
+def own_undos(store: Store, batches: set[int]) -> list[int]:
+    """The undos that stand against these batches, if they concern each of them and no other."""
+    sql = """SELECT batch, undo, kind FROM settlements JOIN batches ON number = undo
+        WHERE state IS NOT 'undone'
+        AND undo IN (SELECT undo FROM settlements WHERE batch IN (SELECT value FROM json_each(?)))"""
+    rows = store.rows(sql, orjson.dumps(list(batches)).decode())
+    is_own = {batch for batch, _, _ in rows} == batches and all(kind == "undo" for _, _, kind in rows)
+    return sorted({undo for _, undo, _ in rows}) if is_own else []

@@ -10,6 +10,7 @@ from pydantic import Field
 from syllaba.course import ids, kinds, paths
 from syllaba.errors import Rejected
 from syllaba.journal.batches import Batch, batch_id
+from syllaba.journal.past import LAST_CHANGE
 from syllaba.operations.call import Reading
 from syllaba.operations.declare import Answer, Paged, reads
 from syllaba.operations.differences import locate
@@ -51,7 +52,8 @@ def _is_shown_file(reading: Reading, name: str) -> bool:
 def _conditions(reading: Reading, request: History) -> list[tuple[str, tuple[Any, ...]]]:
     found: list[tuple[str, tuple[Any, ...]]] = []
     if (author := request.author) is not None:
-        found.append(("? IN (author, substr(author, 1, 5), substr(author, 7))", (author.rstrip(":"),)))
+        named = "author IN (?, 'human:' || ?, 'agent:' || ?) OR substr(author, 1, 6) = ? || ':'"
+        found.append((named, (author.rstrip(":"),) * 4))
     if request.chat is not None:
         found.append(("chat = ?", (request.chat,)))
     if request.since is not None:
@@ -72,15 +74,23 @@ def _touching(reading: Reading, name: str) -> tuple[str, tuple[Any, ...]]:
     elements = list(filter(course.shows, course.find(name)))
     roots = [*elements, *filter(None, (course.screen(id) for each in elements for id in each.listed))]
     keys = [each.key for root in roots for each in root.walk()] or reading.past.former_keys(name)
-    files = [each.file for each in roots if each.kind is kinds.SCREEN] or [paths.inside(name)]
+    path = paths.PLAN_FILE if name == ids.PLAN and not keys else paths.inside(name)
+    # A screen's file tells of the blocks that it no longer holds, under each name that it has had.
+    files = [
+        (each.file if id == each.id else paths.screen_path(id), first, last)
+        for each in roots
+        if each.kind is kinds.SCREEN
+        for id, first, last in reading.past.tenures(each.key, each.id)
+    ] or [(path, 0, LAST_CHANGE)]
     changes = (
         "SELECT change FROM json_each(?) AS k JOIN edits"
         " ON edits.key = k.value OR edits.key > k.value || '/' AND edits.key < k.value || '0'"
-        " UNION SELECT change FROM json_each(?) AS f JOIN versions"
-        " ON versions.path = f.value OR versions.path > f.value || '/' AND versions.path < f.value || '0'"
+        " UNION SELECT change FROM (SELECT json_extract(value, '$[0]') AS name, value AS span"
+        " FROM json_each(?)) JOIN versions ON (path = name OR path > name || '/' AND path < name || '0')"
+        " AND change BETWEEN json_extract(span, '$[1]') AND json_extract(span, '$[2]')"
     )
     values = (orjson.dumps(keys).decode(), orjson.dumps(files).decode())
-    if not (keys or course.file_hash(files[0]) or reading.rows(f"{changes} LIMIT 1", *values)):
+    if not (keys or course.file_hash(path) or reading.rows(f"{changes} LIMIT 1", *values)):
         course.get(name)
     return f"number IN (SELECT batch FROM changes WHERE id IN ({changes}))", values
 

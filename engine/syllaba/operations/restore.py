@@ -10,6 +10,7 @@ from syllaba.journal.batches import batch_id
 from syllaba.operations.call import Call
 from syllaba.operations.declare import Answer, Arguments, records
 from syllaba.operations.undoing import Undoing
+from syllaba.undo import settling
 from syllaba.undo.trails import Layer
 
 
@@ -28,16 +29,16 @@ def restore(call: Call, request: Restore) -> Answer:
     past, batch = call.journal.past, call.journal.batches.get(request.at or request.before or "")
     own = past.changes_of([batch.number])
     last = batch.after_change if not own else own[-1].id if request.at else own[0].id - 1
-    layers = [Layer(run) for run in past.runs(past.changes("id > ?", last))]
+    later = past.changes("id > ?", last)
     when = f"{'at' if request.at else 'before'} {batch.id}"
     undoing = Undoing(call, [] if request.id == ids.COURSE else [request.id], [], request.dry_run)
     course = CourseView(call.journal.index)
     try:
-        reversal = undoing.reverse(layers)
+        reversal = undoing.reverse([Layer(run) for run in past.runs(later)])
     except Rejected as rejection:
         if rejection.code != "not-in-batch":
             raise
-        reversal = undoing.reverse([])
+        reversal, later = undoing.reverse([]), []
     if request.id != ids.COURSE:
         keys = [each.key for each in course.find(request.id)] + past.former_keys(request.id)
         trails = reversal.trails
@@ -52,4 +53,5 @@ def restore(call: Call, request: Restore) -> Answer:
             raise Rejected("not-there", f"{request.id!r} did not exist {when}.", hint)
         if not (keys or trails.of or course.file_hash(request.id)):
             course.get(request.id)
-    return undoing.carry_out(reversal, "edit", [], request=f"restore {request.id} {when}")
+    settles = settling.of_restore(call.journal, reversal, later) if reversal.revision.files else []
+    return undoing.carry_out(reversal, "edit", [], settles, f"restore {request.id} {when}")

@@ -6,18 +6,21 @@ from functools import cached_property
 
 from syllaba.caller import ACT_AS_PERSON, Caller
 from syllaba.course import paths
-from syllaba.course.difference import EXISTS, FILE, Part, Step, significant
+from syllaba.course.difference import EXISTS, FILE, Part, Step
+from syllaba.course.document import Element
+from syllaba.course.references import references
 from syllaba.course.view import CourseView
 from syllaba.errors import Rejected
 from syllaba.journal import settlements
 from syllaba.journal.batches import Batch, Kind, batch_id
-from syllaba.journal.past import Change, Run
+from syllaba.journal.past import Change
 from syllaba.journal.settlements import Settlement
 from syllaba.operations import review
 from syllaba.operations.call import Call, Reading
 from syllaba.operations.declare import Answer
 from syllaba.operations.differences import describe_steps, locate
 from syllaba.operations.history import describe
+from syllaba.undo import settling
 from syllaba.undo.attempt import Kept
 from syllaba.undo.reversal import Reversal, reverse
 from syllaba.undo.selection import parts_within
@@ -27,6 +30,8 @@ from syllaba.undo.trails import Layer, Trails
 _NAMING_NOTHING = {
     "referred-to": "something refers to it",
     "unreadable-file": "a file that may hold it or refer to it cannot be read; undo again once it is fixed",
+    "adds-error": "together with later edits, taking it back would add an error",
+    "holds-kept": "it holds or belongs with something that stays",
     "target-removed": "it would refer to something that was removed later",
 }
 
@@ -66,9 +71,9 @@ class Undoing:
     def batches(self, batches: list[Batch]) -> Answer:
         batches = self._permitted(batches)
         reversal = self._plan(batches)
-        runs = [layer.run for layer in reversal.trails.layers]
+        settles = settling.of_batches(self.call.journal, reversal, {each.number for each in batches})
         kind: Kind = "redo" if all(each.kind == "undo" for each in batches) else "undo"
-        return self.carry_out(reversal, kind, batches, self._settlements(reversal, batches, runs))
+        return self.carry_out(reversal, kind, batches, settles)
 
     def since(self, condition: str, values: tuple[object, ...], through: int | None) -> Answer:
         journal = self.call.journal
@@ -77,28 +82,20 @@ class Undoing:
         numbers = {change.batch for change in changes}
         batches = self._permitted([journal.batches.get(number) for number in numbers])
         reversal = self.reverse([Layer(run) for run in reversed(journal.past.runs(changes))])
-        taken = {change.id for change in changes}
-        # A batch that began earlier keeps the parts that it changed before then.
-        earlier = journal.past.runs(
-            [each for each in journal.past.changes_of(numbers) if each.id not in taken], numbers
-        )
-        settles = self._settlements(reversal, batches, journal.past.runs(changes, numbers), earlier)
+        settles = settling.of_changes(journal, reversal, changes)
         return self.carry_out(reversal, "undo", batches, settles) | {"through": through}
 
     def again(self, batches: list[Batch]) -> Answer:
         """Do the batches' work again, over whatever has taken it back."""
         journal, batches = self.call.journal, self._permitted(batches)
-        undos = journal.batches.where(
-            "kind = 'undo' AND state IS NOT 'undone' AND number IN (SELECT undo FROM settlements"
-            " GROUP BY undo"
-            f" HAVING min(batch IN ({', '.join(str(each.number) for each in batches)})))"
-        )
-        if undos:
-            return self.batches(undos)
-        runs = journal.past.runs(journal.past.changes_of(each.number for each in batches))
+        numbers = {each.number for each in batches}
+        if not self.only and (undos := settlements.own_undos(journal.store, numbers)):
+            return self.batches([journal.batches.get(number) for number in undos])
+        runs = journal.past.runs(journal.past.changes_of(numbers))
         reversal = self.reverse([Layer(run, inverted=True) for run in runs])
+        request = f"redo {' '.join(each.id for each in batches)}"
         return self.carry_out(
-            reversal, "edit", batches, request=f"redo {' '.join(each.id for each in batches)}"
+            reversal, "edit", batches, settling.of_redo(journal, reversal, numbers), request
         )
 
     def _permitted(self, batches: list[Batch]) -> list[Batch]:
@@ -143,26 +140,6 @@ class Undoing:
                 )
         leave = (lambda path: any(paths.is_under(path, folder) for folder in folders)) if folders else None
         return reverse(journal, trails, selected, leave)
-
-    def _settlements(
-        self, reversal: Reversal, batches: list[Batch], runs: list[Run], earlier: Sequence[Run] = ()
-    ) -> list[Settlement]:
-        progress = settlements.progress(self.call.journal.store, {each.number for each in batches})
-        parts = {number: set(each.left) for number, each in progress.items()}
-        untried: dict[int, set[Part]] = {number: set() for number in parts}
-        for found, among in ((parts, runs), (untried, earlier)):
-            for run in among:
-                found[min(run.batches)].update(step.part for step in significant(run.steps))
-        staying = reversal.kept.keys() | reversal.unselected
-        left = {
-            n: untried[n] | {part for part in parts[n] if reversal.trails.unit(part) in staying}
-            for n in parts
-        }
-        return [
-            Settlement(n, sorted(parts[n] - left[n] - progress[n].settled), sorted(left[n]))
-            for n in parts
-            if runs or progress[n].state != "undone"
-        ]
 
     def carry_out(
         self,
@@ -217,6 +194,14 @@ class Undoing:
                     "batch": later and batch_id(later.batch),
                 }
 
+    def _surroundings(self, key: str, otherwise: Element | None) -> list[Part]:
+        """What an element refers to, and its file: an error may stem from a change to either."""
+        course = self._reading.course
+        if (element := course.by_key(key) or otherwise) is None:
+            return []
+        named = course.names([each.name for each in references(element) if each.kind == "id"])
+        return [*(Part(holder[0], "") for holder in named if holder), Part(element.path, FILE)]
+
     def _later_change(self, reversal: Reversal, part: Part, kept: Kept) -> Change | None:
         past, run = self.call.journal.past, reversal.trails.of[part].oldest.run
         own = {number for layer in reversal.trails.layers for number in layer.run.batches}
@@ -228,6 +213,8 @@ class Undoing:
             and inner.because not in causes
         ):
             causes.append(inner.because)
+        if kept.code == "adds-error":
+            causes += self._surroundings(causes[-1].key, reversal.trails.of[part].steps[0].element)
         for cause in (*causes, part):
             for change in (*past.edits(cause, run.first, 100), past.last_edit(cause.key, run.first)):
                 if change and change.batch not in own:

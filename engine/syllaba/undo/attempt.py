@@ -1,5 +1,6 @@
 """One try at taking some parts back, and why the others stay."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -24,6 +25,8 @@ class Attempt:
     sketch: Sketch
     untouched: CourseView
     """The course as it is now, also after the sketch is drawn."""
+    course_before: Callable[[int], CourseView]
+    """The course just before a change. The first call for each is slow."""
     trails: Trails
     wanted: dict[Part, Trail]
     unselected: set[Part]

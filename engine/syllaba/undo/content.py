@@ -6,7 +6,7 @@ from typing import Any
 
 from syllaba import limits
 from syllaba.course import jsontext, paths
-from syllaba.course.difference import EXISTS, FILE, Part, unkeyed
+from syllaba.course.difference import EXISTS, FILE, Part, identical, unkeyed
 from syllaba.course.fields import Role
 from syllaba.course.models.logic import FORMS
 from syllaba.journal.blobs import Blobs
@@ -26,7 +26,7 @@ def removed_later(key: str) -> Kept:
 
 def same(attempt: Attempt, one: Any, other: Any) -> bool:
     """Equal, if need be after using today's ids: a reference may have lost its target."""
-    return bool(one == other or unkeyed(one, attempt.sketch.id_of) == unkeyed(other, attempt.sketch.id_of))
+    return one == other or identical(*(unkeyed(each, attempt.sketch.id_of) for each in (one, other)))
 
 
 def revert_fields(attempt: Attempt) -> None:

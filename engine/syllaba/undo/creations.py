@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from syllaba.course import paths
-from syllaba.course.difference import EXISTS, FILE, ID, PLACE, Name, Part, linked_keys, unkeyed
+from syllaba.course import kinds, paths
+from syllaba.course.difference import DANGLING, EXISTS, FILE, ID, PLACE, Name, Part, linked_keys, unkeyed
 from syllaba.course.document import Element
 from syllaba.course.references import references
 from syllaba.undo.attempt import Attempt, Kept
@@ -34,6 +34,7 @@ class Creations:
         for part, _ in attempt.with_aspect(EXISTS):
             if part.key in attempt.trails.born and (element := sketch.now.by_key(part.key)):
                 sketch.removed[part.key] = element
+        self._unlist_deleted()
         for key, element in sketch.removed.items():
             if cause := self._later_edit(element):
                 self._waiting.append(
@@ -52,10 +53,25 @@ class Creations:
                 self._waiting.append(
                     (Part(key, EXISTS), attempt.kept[Part(owner, EXISTS)]._replace(listed=False), True)
                 )
+        for part, kept in attempt.kept.items():
+            if part.aspect == FILE and sketch.now.file_hash(part.key):
+                self._spare_folder(
+                    part.key, Kept("holds-kept", f"it belongs with {part.key}", kept.because or part)
+                )
         self._find_referrers()
         self._spare()
         # A screen that was listed before it existed stays listed.
         sketch.take_out({key: None for key in sketch.removed if Part(key, PLACE) in attempt.trails.of})
+
+    def _unlist_deleted(self) -> None:
+        """A new screen whose file was deleted by hand leaves its id in the outline."""
+        trails, sketch = self._attempt.trails, self._sketch
+        for (key, _), trail in self._attempt.with_aspect(EXISTS):
+            made = trail.steps[0].new
+            if made and made.kind is kinds.SCREEN and key in trails.born and not sketch.element(key):
+                placed = trails.of.get(Part(key, PLACE))
+                if placed and placed.steps[0].after:
+                    sketch.take_out({DANGLING + sketch.id_of(key): None})
 
     def _later_edit(self, element: Element) -> Part | None:
         attempt, sketch, key = self._attempt, self._sketch, element.key

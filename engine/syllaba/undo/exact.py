@@ -3,7 +3,7 @@
 import orjson
 
 from syllaba.course import paths
-from syllaba.course.difference import FILE, Part
+from syllaba.course.difference import FILE, Part, substance
 from syllaba.course.document import Document
 from syllaba.course.jsontext import Style
 from syllaba.journal.index import Index
@@ -27,7 +27,7 @@ def exact_versions(attempt: Attempt, index: Index) -> dict[str, Version | None]:
         earlier = oldest.old_documents[path]
         is_readable = before is None or before.is_readable
         if (current and current.hash) == (after and after.hash):
-            fits = (is_readable or layout in attempt.wanted) and _content(result) == _content(earlier)
+            fits = (is_readable or layout in attempt.wanted) and substance(result) == substance(earlier)
         else:
             fits = is_readable and path in edited and _same_layout(result, earlier)
         if fits:
@@ -37,20 +37,12 @@ def exact_versions(attempt: Attempt, index: Index) -> dict[str, Version | None]:
     return exact
 
 
-def _content(document: Document | None) -> object:
-    """An empty list of children says no more than an absent one."""
-    return document and [
-        (each.key, each.parent and each.parent.key, each.id, each.written_key, each.fields, each.listed)
-        for each in document.root.walk()
-    ]
-
-
 def _same_layout(result: Document | None, earlier: Document | None) -> bool:
     if not (result and result.source and earlier and earlier.source):
         return False
     same_order = orjson.dumps(result.root.to_json()) == orjson.dumps(earlier.root.to_json())
     return (
         same_order
-        and _content(result) == _content(earlier)
+        and substance(result) == substance(earlier)
         and Style.of(result.source) == Style.of(earlier.source)
     )

@@ -15,7 +15,8 @@ def parts_within(course: CourseView, trails: Trails, names: Sequence[str]) -> Ca
     homes = {part: set(_homes(course, trails, part)) for part in trails.units()}
     chosen = set()
     for name in names:
-        found = {part for part, own in homes.items() if not own.isdisjoint(_spellings(course, name))}
+        spellings = _spellings(course, name)
+        found = {part for part, own in homes.items() if not own.isdisjoint(spellings)}
         if not found:
             known = sorted(
                 {e.address for part in homes if (e := trails.of[part].steps[0].element)} or trails.files
@@ -29,8 +30,9 @@ def parts_within(course: CourseView, trails: Trails, names: Sequence[str]) -> Ca
 
 
 def _spellings(course: CourseView, name: str) -> set[str]:
-    # An id that was used again means the element that has it now, if the changes touched that one.
-    return {f"id:{name}", f"path:{paths.inside(name)}", *(f"key:{each.key}" for each in course.find(name))}
+    present = course.find(name)
+    path = paths.PLAN_FILE if name == ids.PLAN and not present else paths.inside(name)
+    return {f"id:{name}", f"path:{path}", *(f"key:{each.key}" for each in present)}
 
 
 def _homes(course: CourseView, trails: Trails, part: Part) -> Iterator[str]:

@@ -28,6 +28,7 @@ class Sketch:
     field_order: dict[Part, str] = field(default_factory=dict)
     """For a field that comes back: the one that it followed."""
     _current: dict[Holder, list[str]] = field(default_factory=dict)
+    _picked: dict[str, Holder] = field(default_factory=dict)
     _placed: dict[str, Holder | None] = field(default_factory=dict)
     lists: dict[Holder, list[str]] = field(default_factory=dict)
 
@@ -60,6 +61,8 @@ class Sketch:
         return self._current[holder]
 
     def current_holder(self, key: str) -> Holder | None:
+        if key in self._picked:
+            return self._picked[key]
         element = self.now.by_key(key)
         if element and element.parent:
             return element.parent.key, element.slot
@@ -74,6 +77,11 @@ class Sketch:
 
     def children(self, holder: Holder) -> list[str]:
         return self.lists[holder] if holder in self.lists else self.current(holder)
+
+    def pick_listing(self, key: str, holder: Holder) -> None:
+        """Of the sections that list one screen, this one is meant."""
+        if key in self.current(holder):
+            self._picked[key] = holder
 
     def take_out(self, places: dict[str, Holder | None]) -> None:
         """Take these keys out of their slots, and note where each is bound."""

@@ -130,8 +130,12 @@ def draw_checked(attempt: Attempt) -> None:
                 for found, _ in _errors(each)
             }
             if identity not in known:
-                kept = Kept("adds-error", f"with later edits it would be invalid: {message}", Part(key, ""))
-                attempt.blamed |= dict.fromkeys(parts[key], kept)
+                attempt.blamed |= dict.fromkeys(parts[key], adds_error(element, message))
+
+
+def adds_error(faulty: Element | None, message: str) -> Kept:
+    name, cause = (repr(faulty.address), Part(faulty.key, "")) if faulty else ("the course", None)
+    return Kept("adds-error", f"with later edits {name} would be invalid: {message}", cause)
 
 
 def _errors(element: Element) -> Iterator[tuple[tuple[str, str, str], str]]:

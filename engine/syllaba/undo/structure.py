@@ -3,6 +3,7 @@
 from collections.abc import Container
 from dataclasses import dataclass
 
+from syllaba.course import kinds
 from syllaba.course.difference import DANGLING, EXISTS, FILE, ID, PLACE, Name, Part, Place, keyed, name_of
 from syllaba.course.document import Document, Element
 from syllaba.course.order import steady
@@ -99,6 +100,8 @@ def revert_places(attempt: Attempt, order: Order) -> None:
             going[part.key] = trail
         elif part in attempt.wanted and attempt.trails.unit(part) == part:
             step = trail.steps[0]
+            if step.after and step.after.slot == kinds.SECTION.listing:
+                sketch.pick_listing(part.key, step.after[:2])
             if not (sketch.element(part.key) or part.key.startswith(DANGLING)):
                 if step.before:
                     attempt.kept[part] = removed_later(part.key)
@@ -170,22 +173,29 @@ def _beside_neighbours(keys: set[str], was: list[str], now: list[str], suspects:
 def check_names(attempt: Attempt) -> None:
     """An id, and a screen's file, can come back only if nothing else has taken it."""
     sketch = attempt.sketch
-    claimed: set[object] = set()
+    claimed: dict[tuple[str | None, str], str] = {}
+    files: set[str] = set()
     for key in sketch.restored | sketch.names:
         if not (element := sketch.element(key)) or key in sketch.removed:
             continue
         name = sketch.name(element)
         owner = key.partition("/")[0] if element.kind.local else None
-        rival = _rival(attempt, element, name, owner)
-        claims = {(owner, name.id), name.file} - {""}
-        if rival or claims & claimed:
+        part = Part(key, ID if key in sketch.names else EXISTS)
+        rival = _rival(attempt, part, name, owner)
+        first = claimed.setdefault((owner, name.id), key)
+        if rival or name.file in files or (first != key and not _had_id(attempt, part, first, name.id)):
             reason = f"another element has taken the id {name.id!r}; rename that one and undo again"
-            part = Part(key, ID if key in sketch.names else EXISTS)
             attempt.blamed[part] = Kept("id-taken", reason, rival)
-        claimed |= claims
+        files |= {name.file} - {""}
 
 
-def _rival(attempt: Attempt, element: Element, name: Name, owner: str | None) -> Part | None:
+def _had_id(attempt: Attempt, part: Part, other: str, id: str) -> bool:
+    """Two elements that shared an id before the changes share it again. Neither has taken it."""
+    then = attempt.course_before(attempt.trails.of[part].oldest.began).by_key(other)
+    return then is not None and then.id == id
+
+
+def _rival(attempt: Attempt, part: Part, name: Name, owner: str | None) -> Part | None:
     sketch = attempt.sketch
     block = sketch.now.by_key(owner) if owner else None
     others = block.parts() if block else [] if owner else sketch.now.find(name.id)
@@ -194,8 +204,9 @@ def _rival(attempt: Attempt, element: Element, name: Name, owner: str | None) ->
             return Part(name.file, FILE)
         others.append(document.root)
     for other in others:
-        if other is not element and other.key not in sketch.removed:
+        if other.key != part.key and other.key not in sketch.removed:
             theirs = sketch.name(other)
-            if theirs.id == name.id or (name.file and theirs.file == name.file):
+            has_file = name.file and theirs.file == name.file
+            if has_file or (theirs.id == name.id and not _had_id(attempt, part, other.key, name.id)):
                 return Part(other.key, EXISTS)
     return None

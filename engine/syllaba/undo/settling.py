@@ -1,0 +1,60 @@
+"""Works out what a reversal settles of each batch, for the history to record."""
+
+from collections.abc import Iterable, Sequence
+
+from syllaba.course.difference import Part, significant
+from syllaba.journal.journal import Journal
+from syllaba.journal.past import Change, Run
+from syllaba.journal.settlements import Settlement, progress
+from syllaba.undo.reversal import Reversal
+
+
+def of_batches(journal: Journal, reversal: Reversal, numbers: set[int]) -> list[Settlement]:
+    return _settle(journal, reversal, numbers, [layer.run for layer in reversal.trails.layers])
+
+
+def of_changes(journal: Journal, reversal: Reversal, changes: list[Change]) -> list[Settlement]:
+    """A batch keeps the parts that its other changes made."""
+    past, numbers, taken = journal.past, {each.batch for each in changes}, set(changes)
+    others = past.runs([each for each in past.changes_of(numbers) if each not in taken], numbers)
+    return _settle(journal, reversal, numbers, past.runs(changes, numbers), others)
+
+
+def of_restore(journal: Journal, reversal: Reversal, changes: list[Change]) -> list[Settlement]:
+    """Only the batches that it takes something from are concerned."""
+    if changes and reversal.unselected:
+        going = (part for part in reversal.trails.of if reversal.reverts(part))
+        numbers = {each.batch for part in going for each in journal.past.edits(part, changes[0].id - 1, -1)}
+        changes = [each for each in changes if each.batch in numbers]
+    return [each for each in of_changes(journal, reversal, changes) if each.settled]
+
+
+def of_redo(journal: Journal, reversal: Reversal, numbers: set[int]) -> list[Settlement]:
+    """What is done again can be undone again."""
+    redone = (
+        Settlement(number, [], sorted(filter(reversal.reverts, found.settled)))
+        for number, found in progress(journal.store, numbers).items()
+    )
+    return [each for each in redone if each.left]
+
+
+def _settle(
+    journal: Journal, reversal: Reversal, numbers: set[int], tried: list[Run], untried: Sequence[Run] = ()
+) -> list[Settlement]:
+    own, others = _parts(tried), _parts(untried)
+    settlements = []
+    for number, (settled, left, state) in progress(journal.store, numbers).items():
+        if tried or state != "undone":
+            parts = (left | own.get(number, set())) - settled
+            going = set(filter(reversal.reverts, parts)) - others.get(number, set())
+            staying = (parts | others.get(number, set())) - going - settled
+            settlements.append(Settlement(number, sorted(going), sorted(staying)))
+    return settlements
+
+
+def _parts(runs: Iterable[Run]) -> dict[int, set[Part]]:
+    """By batch. No run is shared by two."""
+    found: dict[int, set[Part]] = {}
+    for run in runs:
+        found.setdefault(min(run.batches), set()).update(step.part for step in significant(run.steps))
+    return found
