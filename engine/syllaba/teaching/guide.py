@@ -17,8 +17,8 @@ AGENT_GUIDE: dict[str, Any] = {
             'Read a job\'s skill before you do it: syllaba_docs with {"page": NAME}, or '
             "`syllaba tools skills NAME`."
         ),
-        "limits": "The editing tools appear once there is a course. A tool that you still lack was left out by the"
-        " author: ask, and do not work around it.",
+        "limits": "The editing tools appear once there is a course. A tool that you still lack was left out"
+        " by the author: ask, and do not work around it.",
     },
     "workflows": [
         {

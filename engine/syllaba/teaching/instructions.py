@@ -42,9 +42,7 @@ def instructions(courses: Sequence[str], caller: Caller, offered: Collection[str
 def _beginning(courses: Sequence[str], offered: Collection[str]) -> list[str]:
     if not courses:
         if "syllaba_create_course" in offered:
-            return [
-                "There is no course yet. Start with syllaba_create_course; the editing tools appear then."
-            ]
+            return ["There is no course yet. Start with syllaba_create_course; more tools appear then."]
         return ["There is no course yet. The author starts one with `syllaba init FOLDER`."]
     first = ["Start with syllaba_overview."] if "syllaba_overview" in offered else []
     if len(courses) == 1:
