@@ -182,7 +182,7 @@ ON_VALIDATING = {
         "warning unreachable-screen welcome",
     ),
     "a gate that needs what lies behind it": (
-        [LINEAR, update("welcome", requires={"visited": "summary"})],
+        [update("welcome", requires={"visited": "summary"})],
         "error dead-end welcome",
     ),
     "a circle with no way out": (
@@ -207,7 +207,10 @@ SOUND = {
         *(LINEAR, TO_SIDE, aside("side", next="welcome")),
         update("welcome", requires={"all": [{"visited": "side"}, {"not": {"visited": "summary"}}]}),
     ],
-    "a gate on a later page that the menu reaches": [update("welcome", requires={"visited": "summary"})],
+    "a page that next jumps over and the menu reaches": [
+        update("recap", text="No link."),
+        update("welcome", next="summary"),
+    ],
     "a page behind a counter": [
         *(LINEAR, variable("number"), add("welcome", button({"set": "v", "add": 1}))),
         update("exits", **{"if": {"variable": "v", "at_least": 3}}),
@@ -224,7 +227,7 @@ SOUND = {
     ],
     "a survey": [quiz({"type": "reflection", "prompt": "Why?"}, pass_mark=0)],
     "marks in code and comments": says("`![](a.png)`\n\n```\n#### x\n<img>\n```\n\n<!--\n<h5>\n<img>\n-->"),
-    "headings in order, and a decoration": says('# A\n### B\n## C\n<img alt="" src="media/exits.svg">'),
+    "headings in order, and a decoration": says('# A\n## B\n### C\n## D\n<img alt="" src="media/exits.svg">'),
     "a heading below a panel's title": [add("welcome", PANEL)],
     "a pale accent in a mode that is never shown": [
         update("course", theme={"mode": "dark", "light": {"accent": "#fc0"}})
@@ -281,6 +284,23 @@ def test_a_section_is_judged_with_the_whole_course_and_told_only_of_itself(cours
     course.human.run("apply", operations=[side, TO_SIDE, add("exits", LAYER)])
     limited = course.author("agent:closer", section="closing")
     assert found(limited.run("validate")) == ["warning dead-end side"]
+
+
+def test_a_bank_that_a_quiz_needs_must_be_in_a_section(course):
+    course.agent.run("apply", operations=[BANK, quiz(banks=["bank"])])
+    with course.editing("course.json") as data:
+        data["sections"][0]["screens"].remove("bank")
+    assert found(course.agent.run("validate")) == ["error unlisted-screen bank"]
+
+
+def test_an_import_raises_the_headings_below_a_screens_title(course):
+    deep = "#### Four\n\n```\n#### code\n```\n\n> ###### Six é\n\n<h4 id='a'>Again</h4>"
+    (course.root / "lesson.md").write_text(f"# One\n\n## Two\n\nA.\n\n### Three\n\nB.\n\n{deep}\n", "utf-8")
+    answer = course.agent.run("import", paths=["lesson.md"])
+    last = course.screen(course.outline()[answer["sections"][0]["id"]][-1])
+    words = "\n\n".join(block["text"] for block in last["blocks"])
+    assert words == "B.\n\n## Four\n\n```\n#### code\n```\n\n> ### Six é\n\n<h2 id='a'>Again</h2>"
+    assert found(answer) == []
 
 
 def test_strict_fails_on_a_warning(course):

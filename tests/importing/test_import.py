@@ -270,8 +270,8 @@ def test_a_real_lesson_arrives_whole_and_valid(course, sample):
     arrived = [answer["sections"][0]["title"], *(screen["title"] for screen in screens(course))]
     for block in blocks(course):
         arrived += [block] if isinstance(block, str) else [block.get("alt", ""), block.get("caption", "")]
-    # Local addresses, link labels and the names of two fields are syntax, and are rewritten.
-    syntax = r"(?<=\])\((?!http)[^()\s]*|(?<=\])\[[\w -]+\]|^\[[\w -]+\]:|\{alt=|^title:"
+    # Local addresses, link labels, heading tags and the names of two fields are syntax, and are rewritten.
+    syntax = r"(?<=\])\((?!http)[^()\s]*|(?<=\])\[[\w -]+\]|^\[[\w -]+\]:|\{alt=|^title:|</?h\d"
     lost = words(re.sub(syntax, " ", sample.read_text(encoding="utf-8"), flags=re.M)) - words(
         " ".join(arrived)
     )

@@ -177,8 +177,11 @@ def _check_screen(view: CourseView, screen: Element) -> Iterator[Diagnostic]:
             screen, "listed-twice", "It is listed more than once.", "Move it to where it belongs."
         )
     elif not listings and paths.COURSE_FILE not in view.unreadable:
+        # A quiz would go out without these questions.
+        is_needed = is_bank(screen) and any(e.kind.name == "quiz" for e in view.referrers(f"id:{screen.id}"))
+        report = Diagnostic.error if is_needed else Diagnostic.warning
         message = "No section lists it, so learners will not see it."
-        yield Diagnostic.warning(screen, "unlisted-screen", message, "Move it into a section.")
+        yield report(screen, "unlisted-screen", message, "Move it into a section.")
 
 
 def _check_listing(view: CourseView, section: Element) -> Iterator[Diagnostic]:

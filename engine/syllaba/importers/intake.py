@@ -14,6 +14,7 @@ from syllaba.importers import images
 from syllaba.importers.addresses import find_file, local_path
 from syllaba.importers.files import read_lesson
 from syllaba.importers.lesson import Address, Lesson, Picture, Text
+from syllaba.importers.markdown.headings import Headings
 from syllaba.importers.media import MediaFolder, StoredFile, stored
 from syllaba.importers.reach import Reach, real_path
 
@@ -126,8 +127,12 @@ class Intake:
             sections.append({"id": section.id, "title": title, "file": source.given, "screens": len(pages)})
         for source in self._lessons.values():
             for screen, page in zip(screens[source], source.lesson.pages, strict=True):
+                headings = Headings()
                 for block in page.blocks:
-                    draft.add(screen, self._element(source, block, media, screens))
+                    element = self._element(source, block, media, screens)
+                    if "text" in element:
+                        element["text"] = headings.raised(element["text"])
+                    draft.add(screen, element)
                     if isinstance(block, Picture) and block.layout and self._image_of(source, block):
                         problem = f"came in without {{{block.layout[:100]}}}"
                         notes.append(_note(source, block.address, "image-attributes", problem))

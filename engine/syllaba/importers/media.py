@@ -30,7 +30,7 @@ _SIGNATURES = {
         ".webm": rb"\x1a\x45\xdf\xa3",
         ".ogv": rb"OggS",
     },
-    "captions": {".vtt": rb"WEBVTT(\s|\Z)", ".srt": rb"\xff\xfe|\xfe\xff|[^\0]*-->"},
+    "captions": {".vtt": rb"WEBVTT(\s|\Z)", ".srt": rb"\xff\xfe|\xfe\xff|[^\0]*\d:\d\d"},
     "font": {
         ".woff2": rb"wOF2",
         ".woff": rb"wOFF",

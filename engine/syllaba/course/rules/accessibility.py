@@ -49,11 +49,13 @@ def check_markdown(elements: list[Element]) -> Iterator[Diagnostic]:
                 yield Diagnostic.warning(element, "missing-alt", message, fix, mark)
                 continue
             if mark > level + 1:
-                above = "the screen's title" if level == 1 else f"one of level {level}"
+                above = (
+                    "the screen's title or a first-level heading" if level == 1 else f"one of level {level}"
+                )
                 message = f"A heading of level {mark} follows {above}."
                 fix = f"Begin that heading with {'#' * (level + 1)}."
                 yield Diagnostic.warning(element, "skipped-heading", message, fix)
-            level = max(mark, 2)
+            level = mark
         if is_titled:
             level = outer
 

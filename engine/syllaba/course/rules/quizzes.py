@@ -65,11 +65,11 @@ def _check_pass_mark(quiz: Element, questions: list[Element], draw: int) -> Iter
     if not questions:
         yield Diagnostic.error(quiz, code, "It has no questions.", "Add questions to it, or name a bank.")
     elif mark > 0 and not scored:
-        message = f"No question carries points, so nobody can score {mark:g}%."
+        message = f"No question carries points, so there is no {mark:g}% to earn."
         yield Diagnostic.error(quiz, code, message, "Give its questions points, or set pass_mark to 0.")
     elif scored and (best := 100 * (total - out_of_reach) / total) < mark and lost:
         message = f"The pass mark is {mark:g}%, and only {int(best)}% of the points can be earned."
         yield Diagnostic.error(quiz, code, message, "Give each of its questions a right answer.")
     elif mark > 0 and 0 < draw <= len(questions) - len(scored):
-        message = "A learner may draw only questions without points, and then cannot pass."
+        message = "A learner may draw only questions without points, and then has no mark to reach."
         yield Diagnostic.warning(quiz, code, message, "Raise draw, or give those questions points.", "draw")

@@ -24,8 +24,8 @@ def unreachable(screen: Element, *, is_barred: bool = False) -> Diagnostic:
         message = "It is a branch, and no screen that learners reach leads to it."
         fix = "Lead to it with a link, a go_to or another screen's next, or set its role to page."
     else:
-        message = "The navigation is linear, and every route passes it by."
-        fix = "Clear next on the page before it, or lead to it with a link or a go_to."
+        message = "Every route passes it by, or stops before it."
+        fix = "Check next and requires on the pages before it, or lead to it with a link or a go_to."
     return Diagnostic.warning(screen, "unreachable-screen", message, fix)
 
 
@@ -109,7 +109,7 @@ class _Routes:
         """The screens whose conditions need each one that is not yet reached."""
 
     def check(self) -> Iterator[Diagnostic]:
-        self._explore([*self._pages[: 1 if self._is_linear else None], *self._links.get(None, ())])
+        self._explore([*self._pages[:1], *self._links.get(None, ())])
         order = {id: at for at, id in enumerate(self._screens)} if self._gated else {}
         # Each gate is opened once it is reported, so that the screens behind it are not blamed as well.
         while stuck := [id for id in self._gated if not _has_exit(self._view, self._screens[id])]:
@@ -118,7 +118,7 @@ class _Routes:
             fix = "Correct requires, or add what would make it true."
             yield Diagnostic.error(self._screens[id], "dead-end", message, fix, "requires")
             self._gated.remove(id)
-            self._explore(self._next(id))
+            self._explore(self._past_gate(id))
         for id, screen in self._screens.items():
             if id not in self._reached:
                 yield unreachable(screen, is_barred=id in self._tried)
@@ -132,6 +132,11 @@ class _Routes:
         if isinstance(given := screen.data.get("next"), str):
             return [given]
         return [self._following[id]] if id in self._following and role(screen) == "page" else []
+
+    def _past_gate(self, id: str) -> list[str]:
+        """With free navigation, the menu too opens the page that follows."""
+        by_menu = not self._is_linear and id in self._following and role(self._screens[id]) == "page"
+        return self._next(id) + ([self._following[id]] if by_menu else [])
 
     def _passed_over(self, id: str) -> list[str]:
         if self._screens[id].data.get("if") is None:
@@ -151,7 +156,7 @@ class _Routes:
                 due += (*self._links.get(id, ()), *self._waiting.pop(id, ()))
             if id in self._gated and self._can_hold(screen, "requires"):
                 self._gated.remove(id)
-                due += self._next(id)
+                due += self._past_gate(id)
 
     def _can_hold(self, screen: Element, field: str) -> bool:
         return field not in screen.data or True in self._outcomes(screen.data[field], screen.id)

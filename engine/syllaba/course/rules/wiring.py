@@ -86,7 +86,10 @@ def check_screen(view: CourseView, elements: list[Element]) -> Iterator[Diagnost
     if waiting:
         shown = {str(action.get("show")) for each in elements for action in actions(each)}
         for each in waiting:
-            if each.id not in shown and not any(does(user, "show", each.id) for user in _users(view, each)):
+            is_drawn = each.slot == "questions" or is_bank(each.root)
+            if not (each.id in shown or is_drawn) and not any(
+                does(user, "show", each.id) for user in _users(view, each)
+            ):
                 message = (
                     f"It is {'hidden' if each.kind.group == 'block' else 'a layer'}, and nothing shows it."
                 )
