@@ -1,15 +1,24 @@
-"""Writes the references of commands and tools, from the command itself and the catalogue: `make docs`."""
+"""Writes the references of commands, tools and elements, from the code that declares them: `make docs`."""
 
 import inspect
 import json
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
 from syllaba import definitions
+from syllaba.course.kinds import KINDS
+from syllaba.course.models.base import Block, Question
+from syllaba.course.models.theme import Theme
+from syllaba.operations.json_schema import plain_schema
+from syllaba.operations.schema import summary
 from syllaba_cli.main import command
 
 _NOTICE = "<!-- `make docs` writes this page. -->"
+_BELOW = "<!-- `make docs` writes the rest of this page. -->"
+_SHAPES = {"if": "condition", "requires": "condition", "do": "list of action", "theme": "theme"}
+_WORDS_AS_CODE = re.compile(r"\[words\]\(\w+:id\)|\{var:id\}|\$maths\$|\w+/<name>/[\w.]*\w?")
 
 
 def commands(group: Any = None, above: str = "syllaba") -> Iterator[tuple[str, Any]]:
@@ -105,7 +114,38 @@ def tools_page() -> str:
     return _page(*parts)
 
 
-PAGES = {"commands.md": commands_page, "tools.md": tools_page}
+def _fields(model: Any, without: Iterable[str] = (), slots: dict[str, str] | None = None) -> str:
+    schema, rows = plain_schema(model), []
+    for name, each in schema["properties"].items():
+        if name not in {"id", "key", "type", "format", *without}:
+            kind = f"list of {slots[name]}" if slots and name in slots else _SHAPES.get(name) or _type(each)
+            required = ", required" * (name in schema.get("required", ()))
+            default = f" Default: `{json.dumps(each['default'])}`." if each.get("default") else ""
+            meaning = "" if name == "theme" else each.get("description", "")
+            rows.append([f"`{name}`", kind + required, meaning + default])
+    return _table(["Field", "Type", "Meaning"], rows)
+
+
+def elements_page() -> str:
+    """The page's own text stays, and the reference below it is written anew."""
+    guide = Path(__file__).with_name("elements.md").read_text(encoding="utf-8").partition(_BELOW)[0].strip()
+    shared = {base: plain_schema(base)["properties"].keys() for base in (Question, Block)}
+    parts = [guide, _BELOW, "## Types", "Every block has these fields:", _fields(Block)]
+    parts += ["Every scored question has these too:", _fields(Question, shared[Block])]
+    for name, kind in KINDS.items():
+        about, model = summary(kind), kind.model
+        base = next((each for each in shared if model and issubclass(model, each)), None)
+        home = f"In: {', '.join(about['parents'])}." if about["parents"] else ""
+        role = {Question: "A scored question.", Block: "A block.", None: home}[base]
+        parts += [
+            f"### {name}",
+            f"*{role}* " * bool(role) + _WORDS_AS_CODE.sub(r"`\g<0>`", about["description"]),
+        ]
+        parts.append(_fields(model, shared[base] if base else (), kind.slots))
+    return _page(*parts, "### The theme", inspect.cleandoc(Theme.__doc__ or ""), _fields(Theme))
+
+
+PAGES = {"commands.md": commands_page, "tools.md": tools_page, "elements.md": elements_page}
 
 if __name__ == "__main__":
     for file, page in PAGES.items():

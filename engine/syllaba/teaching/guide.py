@@ -24,8 +24,8 @@ AGENT_GUIDE: dict[str, Any] = {
         {
             "job": "Find or start a course",
             "tools": ["syllaba_courses", "syllaba_create_course"],
-            "shell": ["syllaba init FOLDER"],
-            "how": "Start a course only when asked for a new one.",
+            "shell": ["syllaba init FOLDER", "syllaba init --list-templates"],
+            "how": "Start a course only when asked for a new one. A template gives it a working shape.",
         },
         {
             "job": "See what is there",
@@ -36,8 +36,9 @@ AGENT_GUIDE: dict[str, Any] = {
         {
             "job": "Plan a course or lesson",
             "skill": "syllaba-planning",
-            "tools": ["syllaba_read", "syllaba_add"],
-            "how": "Objectives first, then the questions that test them, then the outline.",
+            "tools": ["syllaba_plan", "syllaba_update", "syllaba_add"],
+            "shell": ["syllaba plan show", "syllaba plan diff"],
+            "how": "Objectives first, then their questions, then the outline. Keep to an approved plan.",
         },
         {
             "job": "Bring in existing material",
@@ -59,6 +60,19 @@ AGENT_GUIDE: dict[str, Any] = {
             "how": "Ask for a decision, make wrong options real mistakes, and give each option feedback.",
         },
         {
+            "job": "Add pictures, recordings or downloads",
+            "skill": "syllaba-screens",
+            "tools": ["syllaba_import_media", "syllaba_add"],
+            "shell": ["syllaba media import FILE"],
+            "how": "Use the path in the answer as src. Give images alt text, and recordings captions.",
+        },
+        {
+            "job": "Build a branching scenario or an interaction",
+            "skill": "syllaba-interaction",
+            "tools": ["syllaba_schema", "syllaba_apply", "syllaba_validate"],
+            "how": "Use conditions and actions before any script. Only validate checks whole routes.",
+        },
+        {
             "job": "Edit and restructure",
             "skill": "syllaba-screens",
             "tools": ["syllaba_update", "syllaba_move", "syllaba_rename", "syllaba_remove", "syllaba_apply"],
@@ -76,6 +90,13 @@ AGENT_GUIDE: dict[str, Any] = {
             "tools": ["syllaba_validate", "syllaba_overview", "syllaba_read"],
             "shell": ["syllaba validate"],
             "how": "Clear the diagnostics, then take the course as a learner would.",
+        },
+        {
+            "job": "Build the course",
+            "skill": "syllaba-reviewing",
+            "tools": ["syllaba_build"],
+            "shell": ["syllaba build"],
+            "how": "Errors stop a build. Tell the author which file to open.",
         },
         {
             "job": "See or take back changes",
@@ -97,6 +118,7 @@ AGENT_GUIDE: dict[str, Any] = {
         "and its hint says what to do.",
         "Check before delivery: run syllaba_validate, and say what you could not check.",
         "Fix sources, not builds. dist/ is made again from the course, and .syllaba/ is Syllaba's own.",
+        "Never write under plans/: the plan's versions and approvals are a person's record.",
         "Leave alone what an undo kept: it is someone's later work.",
         "Leave alone the user's own settings: Syllaba's, their agent's, and their rules in AGENTS.md.",
         "Change only what was asked for. Invent no facts, and say what you assumed.",
@@ -112,6 +134,10 @@ AGENT_GUIDE: dict[str, Any] = {
                 "shell": ["syllaba undo BATCH"],
             },
             {"decision": "Put back an earlier state over later work", "shell": ["syllaba restore ID"]},
+            {
+                "decision": "Make a version of the plan, or record a client's approval of it",
+                "shell": ["syllaba plan version", "syllaba plan approve --by NAME"],
+            },
             {"decision": "Drop history for good", "shell": ["syllaba gc"]},
             {
                 "decision": "Change what an agent may reach, or how it is set up",
