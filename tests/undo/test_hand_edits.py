@@ -63,6 +63,28 @@ def test_a_new_screen_whose_file_was_deleted_leaves_the_outline(course):
     assert (course.outline(), course.errors()) == (outline, [])
 
 
+def test_a_screen_whose_id_was_changed_in_its_file_alone_is_in_the_outline_again(course):
+    before = course.files()
+    with course.editing("exits") as exits:
+        exits["id"] = "ways-out"
+
+    undo_after_other_work(course, course.history()[0]["id"])
+
+    assert course.files().items() >= before.items()
+
+
+@pytest.mark.parametrize("is_new", [True, False])
+def test_no_listing_is_left_behind_of_a_screen_that_is_listed_twice(course, is_new):
+    drill = {"type": "screen", "id": "drill", "title": "Drill"}
+    batch = course.agent.add("basics", drill) if is_new else course.agent.rename("exits", "drill")
+    with course.editing("course.json") as data:
+        data["sections"][1]["screens"].append("drill")
+
+    course.human.undo(batch)
+
+    assert course.outline()["closing"] == (["summary"] if is_new else ["summary", "exits"])
+
+
 def test_false_is_not_zero(course):
     course.human.add("course", {"type": "variable", "id": "score", "kind": "number", "initial": 0})
     changed = course.agent.update("score", kind="boolean", initial=False)

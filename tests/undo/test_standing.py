@@ -60,6 +60,10 @@ def test_the_plan_is_restored_and_listed_by_its_short_name(course):
     assert len(course.history(element="plan")) == 3
 
 
+def test_restoring_a_folder_that_has_not_changed_does_nothing(course, edits):
+    assert course.human.run("restore", id="media", at=edits[0]["batch"])["files"] == []
+
+
 def test_a_screens_history_follows_it_and_not_its_id(course):
     removed, renamed = course.human.remove("doors"), course.human.rename("exits", "ways-out")
     added = course.human.add("basics", {"type": "screen", "id": "exits", "title": "Another"})

@@ -15,7 +15,10 @@ def show_undo(answer: dict[str, Any], verb: str = "undo", *, detail: bool = Fals
     for batch in answer["batches"][:_LISTED]:
         id, author = styled(batch["id"], fg="yellow"), styled(batch["author"], fg="cyan")
         action = f"Would {verb}" if planned else past if answer["files"] else f"Tried to {verb}"
-        say(f"{action} {id} by {author}: {about(batch)}")
+        if verb == "redo" and batch["kind"] == "undo":
+            say(f"{action} what {id} by {author} took back: {about(batch)}")
+        else:
+            say(f"{action} {id} by {author}: {about(batch)}")
     if (more := len(answer["undid"]) - _LISTED) > 0:
         say(f"… and {count(more, 'earlier batch', 'earlier batches')}")
     if answer["reverted"] and (planned or detail):

@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from syllaba.course import ids
+from syllaba.course import ids, paths
 from syllaba.course.difference import EXISTS, Part
 from syllaba.course.view import CourseView
 from syllaba.errors import Rejected
@@ -51,7 +51,8 @@ def restore(call: Call, request: Restore) -> Answer:
             hint = f"It was last added or removed in {batch_id(change[0].batch)}. " if change else ""
             hint += "`syllaba history --element ID` lists its batches; --before gives it as one found it."
             raise Rejected("not-there", f"{request.id!r} did not exist {when}.", hint)
-        if not (keys or trails.of or course.file_hash(request.id)):
+        files = (path for path in course.source.paths() if paths.is_under(path, paths.inside(request.id)))
+        if not (keys or trails.of or any(files)):
             course.get(request.id)
     settles = settling.of_restore(call.journal, reversal, later) if reversal.revision.files else []
     return undoing.carry_out(reversal, "edit", [], settles, f"restore {request.id} {when}")

@@ -61,7 +61,9 @@ class Creations:
         self._find_referrers()
         self._spare()
         # A screen that was listed before it existed stays listed.
-        sketch.take_out({key: None for key in sketch.removed if Part(key, PLACE) in attempt.trails.of})
+        sketch.take_away(
+            [each for key, each in sketch.removed.items() if Part(key, PLACE) in attempt.trails.of]
+        )
 
     def _unlist_deleted(self) -> None:
         """A new screen whose file was deleted by hand leaves its id in the outline."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from syllaba.course import components, effects, validation
+from syllaba.course import components, effects, kinds, validation
 from syllaba.course.diagnostics import Diagnostic
 from syllaba.course.difference import FILE, Step
 from syllaba.course.fields import Role
@@ -54,11 +54,13 @@ def is_wording(step: Step) -> bool:
 
 def _reach_far(now: CourseView, steps: list[Step]) -> bool:
     """Whether only the whole course can show their effect. A screen may require what any other does."""
-    targets: set[str] = set()
-    for step in steps:
-        key, aspect = step.part
+    for key, aspect in (step.part for step in steps):
         if aspect in _FAR_REACHING or (aspect == FILE and components.is_schema(key)):
             return True
-        was, becomes = (set(references(each) if each else ()) for each in (step.old, step.new))
-        targets |= {each.target for each in was ^ becomes if each.kind == "id"}
-    return any("requires" in user.data for target in targets for user in now.referrers(target))
+    named: set[str] = set()
+    for pair in {(step.old, step.new) for step in steps}:
+        was, becomes = (set(references(each) if each else ()) for each in pair)
+        named |= {each.name for each in was ^ becomes if each.kind == "id"}
+    # A page is reached without any link to it.
+    steering = (e for id in named for e in now.find(id) if e.kind is not kinds.SCREEN or "role" in e.data)
+    return any("requires" in user.data for each in steering for user in now.referrers(f"id:{each.id}"))

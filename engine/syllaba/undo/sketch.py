@@ -89,10 +89,21 @@ class Sketch:
             self.lists[holder] = [key for key in self.children(holder) if key not in places]
         self._placed |= places
 
+    def take_away(self, elements: list[Element]) -> None:
+        """Take these out of their slots for good, and a screen out of every section that lists it."""
+        gone: dict[str, Holder | None] = {each.key: None for each in elements}
+        self.take_out(gone)
+        for holder in {holder for each in elements for holder in self._listings(each)}:
+            self.lists[holder] = [key for key in self.children(holder) if key not in gone]
+
+    def _listings(self, element: Element) -> list[Holder]:
+        sections = self.now.sections_listing(element.id) if element.kind is kinds.SCREEN else ()
+        return [(each.key, str(each.kind.listing)) for each in sections]
+
     def draw(self) -> None:
         """Turn the sketch into edits."""
         for screen in (*self.removed.values(), *filter(None, map(self.now.by_key, self.names))):
-            if screen.kind is kinds.SCREEN and (holder := self.holder(screen.key)):
+            for holder in self._listings(screen):
                 self.lists[holder] = self.children(holder)
         changed = {*(part.key for part in self.values), *self.names, *(key for key, _ in self.lists)}
         roots = {element.root for element in map(self.now.by_key, changed) if element}

@@ -119,7 +119,7 @@ def _place(attempt: Attempt, going: dict[str, Trail], order: Order) -> None:
     stale = (
         DANGLING + sketch.id_of(key)
         for key in (*sketch.restored_documents, *sketch.names)
-        if key in going or key in sketch.names
+        if (places[key] if key in going else key in sketch.names and sketch.holder(key))
     )
     sketch.take_out(
         {key: None for key in stale if key not in going} | {key: p and p[:2] for key, p in places.items()}
