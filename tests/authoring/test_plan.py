@@ -162,6 +162,8 @@ def test_an_altered_version_and_its_approval_do_not_count(planned, damage):
 
     found = [each["code"] for each in planned.agent.run("validate")["diagnostics"]]
     assert (status(planned), found.count("altered-plan-record")) == ("draft", 2)
+    with pytest.raises(Rejected, match=r"plans/versions/1\.json .* does not count"):
+        changes(planned, 1)
     assert planned.human.run("plan_version")["version"] == 2
 
 

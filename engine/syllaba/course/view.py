@@ -200,7 +200,7 @@ class CourseView:
         return holder[0] if holder and holder[1] == "screen" else None
 
     def screen(self, id: str) -> Element | None:
-        if self._has_all and len(found := self._by_id.get(id, ())) == 1:
+        if self._has_all and len(found := self._by_id.get(id, [])) == 1:
             return found[0] if found[0].kind is kinds.SCREEN else None
         key = self.screen_key(id)
         return self.by_key(key) if key else None

@@ -78,7 +78,8 @@ def _version(records: "Records", name: str | int) -> "PlanVersion":
         known["approved"] = records.versions[records.approvals[-1].version]
     if (found := known.get(str(name).lower().removeprefix("v"))) is None:
         what = f"{name} version" if name in ("approved", "latest") else f"version {str(name)[:100]!r}"
-        raise Rejected("unknown-version", f"The plan has no {what}.", hint)
+        message = " ".join([f"The plan has no {what}.", *(each.message for each in records.problems[:3])])
+        raise Rejected("unknown-version", message, hint)
     return found
 
 

@@ -1,5 +1,6 @@
 """Where a learner can get to, and where they get stuck. Whatever is in doubt counts as possible."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -105,15 +106,17 @@ class _Routes:
         self._reached: set[str] = set()
         self._gated: set[str] = set()
         """Reached, with a `requires` that is not yet known to be possible."""
+        self._unjudged: deque[str] = deque()
         self._waiting: dict[str, set[str]] = {}
         """The screens whose conditions need each one that is not yet reached."""
 
     def check(self) -> Iterator[Diagnostic]:
         self._explore([*self._pages[:1], *self._links.get(None, ())])
-        order = {id: at for at, id in enumerate(self._screens)} if self._gated else {}
         # Each gate is opened once it is reported, so that the screens behind it are not blamed as well.
-        while stuck := [id for id in self._gated if not _has_exit(self._view, self._screens[id])]:
-            id = min(stuck, key=order.__getitem__)
+        while self._unjudged:
+            id = self._unjudged.popleft()
+            if id not in self._gated or _has_exit(self._view, self._screens[id]):
+                continue
             message = "What it requires can never hold, so learners cannot go on."
             fix = "Correct requires, or add what would make it true."
             yield Diagnostic.error(self._screens[id], "dead-end", message, fix, "requires")
@@ -153,6 +156,7 @@ class _Routes:
             if id not in self._reached and self._can_hold(screen, "if"):
                 self._reached.add(id)
                 self._gated.add(id)
+                self._unjudged.append(id)
                 due += (*self._links.get(id, ()), *self._waiting.pop(id, ()))
             if id in self._gated and self._can_hold(screen, "requires"):
                 self._gated.remove(id)

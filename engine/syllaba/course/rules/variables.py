@@ -10,6 +10,8 @@ from syllaba.course.diagnostics import Diagnostic
 from syllaba.course.document import Element
 from syllaba.course.rules.facts import Json, Mention, actions
 
+_MOST_VALUES = 30
+"""A variable that is given more counts as free, so that testing it takes a bounded time."""
 _EMPTY = {"number": 0, "text": "", "boolean": False}
 _COMPARE: dict[str, Callable[[Any, Any], bool]] = {
     "equals": operator.eq,
@@ -36,7 +38,8 @@ class Use:
         if field == "do":
             for action in actions(element):
                 if action.get("set") == self.variable.id:
-                    if isinstance(value := action.get("to"), int | float | str):
+                    value = action.get("to")
+                    if isinstance(value, int | float | str) and len(self.assigned) < _MOST_VALUES:
                         self.assigned.add(value)
                     else:
                         self.is_free = True
@@ -49,16 +52,17 @@ class Use:
 
     def outcomes(self, test: Json) -> set[bool]:
         """What the test can give. Both, wherever that is not certain."""
+        if self.is_free:
+            return {True, False}
         data = self.variable.data
         initial = (
             _EMPTY.get(str(data.get("kind")), math.nan) if data.get("initial") is None else data["initial"]
         )
         given = [(compare, test[name]) for name, compare in _COMPARE.items() if test.get(name) is not None]
         try:
-            found = {all(compare(value, to) for compare, to in given) for value in (initial, *self.assigned)}
+            return {all(compare(value, to) for compare, to in given) for value in (initial, *self.assigned)}
         except TypeError:
             return {True, False}
-        return {True, False} if self.is_free else found
 
 
 def uses(variables: Iterable[Element], mentions: Iterable[Mention]) -> dict[str, Use]:
