@@ -49,6 +49,12 @@ def test_setting_what_is_there_is_no_change(course):
     assert (course.files(), course.history()) == (before, [])
 
 
+def test_true_is_not_the_one_that_is_there(course):
+    course.human.add("exits", {"id": "fact", "type": "component", "name": "fact", "props": {"shown": 1}})
+    course.human.update("fact", props={"shown": True})
+    assert course.block("fact")["props"]["shown"] is True
+
+
 def test_a_stylesheet_keeps_its_bom_and_line_ends(course):
     (course.root / "theme/style.css").write_bytes(codecs.BOM_UTF8 + b"a {}\r\n")
     course.human.write("theme/style.css", "a {}\nb {}\n")

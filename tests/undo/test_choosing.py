@@ -39,6 +39,11 @@ def test_repeating_undo_walks_backwards_and_redo_forwards(course):
     assert course.files() == versions[2]
 
 
+def test_the_answer_shows_the_batch_as_the_undo_left_it(course):
+    course.human.update("intro", text="Rewritten.")
+    assert [course.human.undo(dry_run=dry)["batches"][0]["undone"] for dry in (True, False)] == [False, True]
+
+
 def test_undo_names_the_direct_edits_that_it_passes_over(course):
     edited = course.agent.update("intro", text="Rewritten.")
     with course.editing("summary") as data:

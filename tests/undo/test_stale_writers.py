@@ -75,6 +75,7 @@ def test_history_shows_what_an_old_buffer_wiped_and_its_command_brings_that_back
     assert wiped["get_back"] in syllaba("history", cwd=course.root).stdout
     assert syllaba(*shlex.split(wiped["get_back"])[1:], cwd=course.root).returncode == 0
     assert course.block("steps")["text"] == "Breathe. Follow the green signs. Use the stairs."
+    assert not any("wiped" in each for each in course.history())
     assert (course.screen("exits")["title"], course.ids("exits")) == (
         "My title",
         ["steps", "doors", "stairs"],

@@ -48,7 +48,7 @@ def show_history(answer: dict[str, Any]) -> None:
                     f"refused: {' '.join(filter(None, (each['tool'], each['target'])))}{detour}", fg="red"
                 )
             )
-        for each in batch.get("wiped", ()) if not batch["undone"] else ():
+        for each in batch.get("wiped", ()):
             what = ", ".join(each["elements"]) or each["file"]
             say(
                 indent

@@ -79,7 +79,7 @@ def inside(path: str) -> str:
     if leaves_course(path):
         raise Rejected(
             "path-outside-course",
-            f"{path!r} leaves the course.",
+            f"{path!r} is absolute, or leaves the course.",
             "Give a path from the course's folder with no '..', such as theme/style.css.",
         )
     return "/".join(name for name in re.split(r"[/\\]", path) if name not in ("", "."))

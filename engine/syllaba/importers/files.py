@@ -17,7 +17,7 @@ def source_file(given: str, reach: Reach) -> Iterator[Path]:
         raise Rejected("bad-path", f"{given!r} is not a path.", "Give the path of a file.")
     path = reach.root / given
     if not reach.allows(path):
-        hint = f"Ask the author to copy it into {reach.root / 'sources'}, or to use --allow-read FOLDER."
+        hint = "Ask the author to copy it into the course's sources/, or to use --allow-read FOLDER."
         raise Rejected("path-outside-course", f"{given!r} is outside the course.", hint)
     try:
         if path.is_dir():

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from functools import cached_property
 
 from syllaba.course import jsontext, paths
-from syllaba.course.difference import FILE, Part, State, Step, difference
+from syllaba.course.difference import FILE, Part, State, Step, difference, identical
 from syllaba.course.document import Document
 from syllaba.course.edits import Edits
 from syllaba.course.jsontext import Unreadable
@@ -100,7 +100,7 @@ def file_steps(files: Files) -> list[Step]:
 
 def _bytes_for(path: str, document: Document) -> bytes:
     """A file whose content has not changed keeps its bytes."""
-    if document.source is not None and jsontext.parse(document.source) == document.root.to_json():
+    if document.source is not None and identical(jsontext.parse(document.source), document.root.to_json()):
         return document.source
     content = document.dump()
     try:

@@ -47,7 +47,7 @@ class Call:
     seen: Seen
     wrote: bool = False
 
-    def write(self, edit: Callable[[Writing], Answer | None]) -> Answer:
+    def write(self, edit: Callable[[Writing], Answer | None], request: str | None = None) -> Answer:
         draft = Writing(self.journal, self.caller)
         answer = edit(draft) or {}
         revision = Revision.of(self.journal.index, draft.edits)
@@ -57,7 +57,8 @@ class Call:
         if self.caller.connection:
             self.seen.check(self.connection, revision, self.journal.past)
         caused = effects.caused(revision.course_before, draft, revision.steps)
-        return self.commit(revision) | answer | {"diagnostics": [each.to_json() for each in caused]}
+        answer = self.commit(revision, request=request) | answer
+        return answer | {"diagnostics": [each.to_json() for each in caused]}
 
     def commit(
         self,
@@ -152,6 +153,9 @@ class Job:
         """Stream a file into the journal, for `draft.put_stored`."""
         return self.journal.store_file(path, self.claim)
 
-    def commit(self, edit: Callable[[Writing], Answer | None]) -> Answer:
-        """Edit the course as it is by now. `edit` runs again if a direct edit gets in the way."""
-        return self.under_lock(lambda call: call.write(edit))
+    def commit(self, edit: Callable[[Writing], Answer | None], request: str | None = None) -> Answer:
+        """Edit the course as it is by now. `edit` runs again if a direct edit gets in the way.
+
+        `request` names a person's batch in the history. An agent's batch holds its other work too.
+        """
+        return self.under_lock(lambda call: call.write(edit, None if self.caller.is_agent else request))

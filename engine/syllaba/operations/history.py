@@ -107,6 +107,10 @@ def describe(reading: Reading, batch: Batch) -> Answer:
     return entry
 
 
+def standing(batch: Batch) -> Answer:
+    return {"undone": batch.state == "undone", "partly_undone": batch.state == "partly"}
+
+
 def _entry(reading: Reading, batch: Batch, files: list[str]) -> Answer:
     entry: Answer = {
         "id": batch.id,
@@ -116,8 +120,7 @@ def _entry(reading: Reading, batch: Batch, files: list[str]) -> Answer:
         "chat": batch.chat,
         "at": stamp(batch.at),
         "changes": batch.changes,
-        "undone": batch.state == "undone",
-        "partly_undone": batch.state == "partly",
+        **standing(batch),
         "files": files[:_FILES_SHOWN],
     }
     if len(files) > _FILES_SHOWN:
@@ -128,9 +131,16 @@ def _entry(reading: Reading, batch: Batch, files: list[str]) -> Answer:
         ]
     if batch.kind == "turn":
         entry["refusals"] = refusals_in(reading, batch)
-    if batch.notes:
-        entry["wiped"] = orjson.loads(batch.notes)
+    if wiped := [note for note in orjson.loads(batch.notes or "[]") if not _is_back(reading, batch, note)]:
+        entry["wiped"] = wiped
     return entry
+
+
+def _is_back(reading: Reading, save: Batch, note: Answer) -> bool:
+    """Whether the work that a save wiped has been done again since."""
+    redone = "SELECT 1 FROM versions JOIN changes ON id = change JOIN batches ON number = batch"
+    redone += " WHERE path = ? AND change > ? AND operation = 'syllaba_redo' AND state IS NULL LIMIT 1"
+    return save.state == "undone" or bool(reading.rows(redone, note["file"], save.after_change))
 
 
 def refusals_in(reading: Reading, turn: Batch) -> list[Answer]:

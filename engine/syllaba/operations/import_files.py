@@ -1,5 +1,7 @@
 """Lessons from other formats."""
 
+from pathlib import Path
+
 from pydantic import Field
 
 from syllaba.operations.call import Job
@@ -31,4 +33,4 @@ def import_files(job: Job, request: Import) -> Answer:
             job.progress(done, total, "Copying images")
         intake.follow(source, address)
     job.progress(total - 1, total, "Adding screens")
-    return job.commit(intake.add_to)
+    return job.commit(intake.add_to, f"import {', '.join(Path(each).name for each in request.paths[:5])}")

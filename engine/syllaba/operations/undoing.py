@@ -19,7 +19,7 @@ from syllaba.operations import review
 from syllaba.operations.call import Call, Reading
 from syllaba.operations.declare import Answer
 from syllaba.operations.differences import describe_steps, locate
-from syllaba.operations.history import describe
+from syllaba.operations.history import describe, standing
 from syllaba.undo import settling
 from syllaba.undo.attempt import Kept
 from syllaba.undo.reversal import Reversal, reverse
@@ -153,17 +153,16 @@ class Undoing:
         review.check_scope(revision, self.call.caller.section)
         answer: Answer = {
             "undid": [each.id for each in batches],
-            "batches": [describe(self._reading, each) for each in batches[:10]],
             "reverted": list(describe_steps(self._shown(reversal), journal.blobs, revision.contents)),
             "kept": list(self._kept(reversal)),
             "files": sorted(revision.files),
         }
-        if self.dry_run:
-            return answer | {"dry_run": True}
-        if not revision.files:
+        if not (self.dry_run or revision.files):
             with journal.store.transaction():
                 settlements.record(journal.store, settles, None)
-        return answer | self.call.commit(revision, kind, request, settles)
+        described = [describe(self._reading, each) for each in batches[:10]]
+        answer |= {"dry_run": True} if self.dry_run else self.call.commit(revision, kind, request, settles)
+        return answer | {"batches": [each | standing(journal.batches.get(each["id"])) for each in described]}
 
     @staticmethod
     def _shown(reversal: Reversal) -> list[Step]:

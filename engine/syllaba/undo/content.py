@@ -21,7 +21,7 @@ NO_COPY = Kept("no-copy", "the history has no copy of it")
 
 
 def removed_later(key: str) -> Kept:
-    return Kept("removed-later", "it was removed later", Part(key, EXISTS))
+    return Kept("removed-later", "it was removed later, or replaced by another element", Part(key, EXISTS))
 
 
 def same(attempt: Attempt, one: Any, other: Any) -> bool:
