@@ -113,7 +113,7 @@ class Element:
             if shallow and children and not children[0].kind.local:
                 data.pop(slot, None)
             elif children or slot in data:
-                data[slot] = [child.to_json() for child in children]
+                data[slot] = [child.to_json() if child.children else child.data.copy() for child in children]
         return data
 
 
@@ -130,8 +130,11 @@ class Document:
         return {str(at): each.key for at, each in enumerate(self.root.walk()) if each.key != each.claimed_key}
 
 
-def read_document(path: str, content: bytes, own_keys: dict[str, str] | None = None) -> Document:
-    data = jsontext.parse(content)
+def read_document(
+    path: str, content: bytes, own_keys: dict[str, str] | None = None, *, is_known: bool = False
+) -> Document:
+    """`is_known` says that these very bytes have been read before."""
+    data = jsontext.parse_again(content) if is_known else jsontext.parse(content)
     group = path.removesuffix(".json") if path in paths.ROOT_FILES else "screen"
     if group in _ROOT_IDS and isinstance(data, dict):
         _check_format(data.get("format", FORMAT))

@@ -70,6 +70,11 @@ def parse(content: bytes) -> Any:
     return value
 
 
+def parse_again(content: bytes) -> Any:
+    """For bytes that `parse` has taken before."""
+    return orjson.loads(content.removeprefix(codecs.BOM_UTF8))
+
+
 def checked_dump(value: Any) -> bytes:
     """The value as compact JSON, if it is within the limit on nesting."""
     try:

@@ -15,6 +15,8 @@ from syllaba.course.view import CourseView
 
 __all__ = ["SCHEMA_CODES", "check", "check_content", "check_file", "shown", "validate"]
 
+_NOTABLE = frozenset({"layer", "button", "quiz"})
+"""The types that are judged with the rest of their screen, as hidden blocks are."""
 _SOURCE_CODE = (".css", ".html", ".js", ".json")
 
 
@@ -86,7 +88,7 @@ def check(
             if not wiring.FIELDS.isdisjoint(part.data):
                 found += wiring.check(view, part)
         if element.kind.name in _RULES and element.kind.model:
-            is_valid = not any(each.code in SCHEMA_CODES for each in own)
+            is_valid = not own or not any(each.code in SCHEMA_CODES for each in own)
             for rule in _RULES[element.kind.name]:
                 found += rule(view, element) if is_valid or rule not in _ONLY_IF_VALID else ()
     return found
@@ -102,12 +104,14 @@ def check_file(view: CourseView, elements: list[Element], source: bytes | None =
     if source is None or accessibility.may_have_faults(source):
         found += accessibility.check_markdown(elements)
     if root.kind is kinds.SCREEN:
-        found += wiring.check_screen(view, elements)
+        notable = [each for each in elements if each.kind.name in _NOTABLE or "hidden" in each.data]
+        if notable:
+            found += wiring.check_screen(view, elements)
         if is_bank(root):
             found += quizzes.check_bank(root)
         elif "role" in root.data or "requires" in root.data:
             found += routes.check_screen(view, root)
-        for each in elements:
+        for each in notable:
             if each.kind.name == "quiz":
                 found += quizzes.check_quiz(view, each)
     return found

@@ -73,7 +73,7 @@ class Index:
             if identity or packed is None:
                 yield path, versions.load(self.blobs, path, Version(digest, identity))
             else:
-                yield path, read_document(path, self._unpacked(digest, packed))
+                yield path, read_document(path, self._unpacked(digest, packed), is_known=True)
 
     def _unpacked(self, digest: str, packed: bytes) -> bytes:
         try:
