@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
-from syllaba.course import ids
+from syllaba.course import flanking, ids
 
 if TYPE_CHECKING:
     from pyromark import Options
@@ -89,7 +89,7 @@ def _pieces(text: str) -> Iterator[tuple[str, str]]:
     import pyromark
 
     in_code = False
-    for event in pyromark.events(text, options=dialect()):
+    for event in pyromark.events(flanking.with_plain_prices(text, dialect()), options=dialect()):
         match event:
             case {"Text": str(words)}:
                 if not in_code:
