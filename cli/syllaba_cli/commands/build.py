@@ -1,3 +1,4 @@
+import gc
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -22,6 +23,8 @@ def build(
     as_json: JsonOption = False,
 ) -> None:
     """Build the course as a static site, which also opens straight from its folder."""
+    # The whole course stays in use until the command ends, so looking for garbage would only take time.
+    gc.disable()
     arguments = given(format=format.value, out=out and str(out.absolute()))
     # Whoever has a shell can write to the folder that they name, and a build records no author.
     who = caller(author=person()) if out else caller()

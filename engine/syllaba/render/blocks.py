@@ -38,10 +38,12 @@ class Blocks:
         self.has_embeds = False
         self._objects: set[str] = set()
         self._components: dict[str, Callable[[dict[str, Any]], Markup]] = {}
+        self._loaded: dict[str, jinja2.Template] = {}
         self._templates = jinja2.Environment(
             loader=jinja2.FileSystemLoader(TEMPLATES),
             autoescape=True,
             auto_reload=False,
+            optimized=False,
             trim_blocks=True,
             lstrip_blocks=True,
             undefined=jinja2.StrictUndefined,
@@ -67,7 +69,11 @@ class Blocks:
         )
 
     def render(self, template: str, **values: Any) -> str:
-        return self._templates.get_template(f"{template}.html").render(values)
+        if template not in self._loaded:
+            self._loaded[template] = self._templates.get_template(f"{template}.html")
+            # Jinja copies the globals for each render, and its chain of maps copies slowly.
+            self._loaded[template].globals = dict(self._templates.globals)
+        return self._loaded[template].render(values)
 
     def blocks(self, blocks: Iterable[Node]) -> Markup:
         return Markup("".join(map(self._block, blocks)))

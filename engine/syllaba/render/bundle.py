@@ -11,27 +11,48 @@ from pathlib import Path
 
 PLAYER = Path(__file__).parent / "player"
 _STYLES = Path(__file__).parent / "styles"
-_SHEETS = ("base", "shell", "prose", "content", "questions", "presets")
+_SHEETS = ("base", "pieces", "menu", "shell", "prose", "content", "panels", "questions", "results", "presets")
 _IMPORT = re.compile(r'^import \{[\w\s,]*\} from "(.+)";\n', re.MULTILINE)
-_LEFT_OUT = re.compile(r"^ *(?:/\*\*?\s(?s:.*?)\*/|//.*)\n|^export |^ +|^\n", re.MULTILINE)
+_STRING = r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
+_COMMENT = r"/\*(?s:.*?)\*/"
+# As the formatter leaves a script, each statement has its semicolon, and a dividing / has a space after it.
+_PATTERN = r"/(?![\s/*])(?:\\.|\[(?:\\.|[^\]\\\n])*\]|[^/\\\n\[])+/"
+_SCRIPT = re.compile(rf"({_STRING}|`[^`]*`|{_PATTERN})|{_COMMENT}|//.*|\nexport ")
+_STYLE = re.compile(rf"({_STRING})|{_COMMENT}")
+_SCRIPT_SPACE = re.compile(r" (?:(?<![\w$] )(?<![+-] )|(?![\w$#+-]))")
+_STYLE_SPACE = re.compile(r" (?:(?<=[{};:,(] )|(?=[{});]))")
 
 
-@cache
-def script(entry: str) -> str:
+def _compact(source: str, pieces: re.Pattern[str], needless_space: re.Pattern[str]) -> str:
+    """Without comments and needless spaces. A literal is set aside meanwhile."""
+    parts = pieces.split(source)
+    literals = filter(None, parts[1::2])
+    parts[1::2] = ("\0" if literal else " " for literal in parts[1::2])
+    code = needless_space.sub("", " ".join("".join(parts).split()))
+    return "".join(piece + next(literals, "") for piece in code.split("\0"))
+
+
+def joined(entry: str) -> str:
+    """A module after all that it needs."""
     seen: set[str] = set()
 
-    def joined(name: str) -> str:
+    def whole(name: str) -> str:
         if name in seen:
             return ""
         seen.add(name)
         source = (PLAYER / name).read_text(encoding="utf-8")
         needed = (posixpath.join(posixpath.dirname(name), each) for each in _IMPORT.findall(source))
-        return "".join(joined(posixpath.normpath(each)) for each in needed) + _IMPORT.sub("", source)
+        return "".join(whole(posixpath.normpath(each)) for each in needed) + _IMPORT.sub("", source)
 
-    return f'(() => {{\n"use strict";\n{_LEFT_OUT.sub("", joined(entry))}}})();\n'
+    return f'(() => {{\n"use strict";\n{whole(entry)}}})();\n'
+
+
+@cache
+def script(entry: str) -> str:
+    return _compact(joined(entry), _SCRIPT, _SCRIPT_SPACE) + "\n"
 
 
 def styles() -> str:
     """In a layer, so that any rule of the author's wins."""
     css = "".join((_STYLES / f"{name}.css").read_text(encoding="utf-8") for name in _SHEETS)
-    return f"@layer player {{\n{_LEFT_OUT.sub('', css)}}}\n"
+    return f"@layer player{{{_compact(css, _STYLE, _STYLE_SPACE)}}}\n"

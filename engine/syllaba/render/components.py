@@ -3,9 +3,9 @@
 import re
 from typing import Any
 
-import pystache
+import pystache  # type: ignore[import-untyped]
 from markupsafe import Markup
-from pystache.parser import ParsingError
+from pystache.parser import ParsingError  # type: ignore[import-untyped]
 
 from syllaba.course.components import schema_path, with_defaults
 from syllaba.errors import Rejected
@@ -25,7 +25,7 @@ class Component:
         self._media, self._markdown = media, markdown
         self._path = f"components/{name}/template.html"
         # {{{prop}}} means the same as {{prop}}: no prop is ever raw HTML.
-        self._template = _RAW.sub(r"{{\1\2}}", media.text(self._path))
+        self._template = _parsed(self._path, _RAW.sub(r"{{\1\2}}", media.text(self._path)))
         schema, style = schema_path(name), f"components/{name}/style.css"
         self._schema = media.files.read(schema) if schema in media.files.paths else None
         has_style = style in media.files.paths
@@ -46,13 +46,19 @@ class Component:
             return self._media.mentioned(text, self._path) or text
 
         renderer = pystache.Renderer(escape=slot, partials={}, search_dirs=[])
-        try:
-            html = renderer.render(self._template, _plain(with_defaults(self._schema, props)))
-        except (ParsingError, IndexError) as error:
-            message = f"{self._path} is not a Mustache template ({error})."
-            raise Rejected("invalid-template", message, "End each {{#name}} with {{/name}}.") from None
+        html = renderer.render(self._template, _plain(with_defaults(self._schema, props)))
         html = self._markdown.enrich(cleaner(self._media, in_attribute)(html))
         return Markup(_SLOT.sub(lambda found: _shown(value_of(found), self._markdown), html))
+
+
+def _parsed(path: str, template: str) -> object:
+    try:
+        # The parser lets a section stay open at the end, and drops what came before it, unless it is nested.
+        pystache.parse(f"{{{{#whole}}}}{template}{{{{/whole}}}}")
+        return pystache.parse(template)
+    except (ParsingError, IndexError):
+        message = f"{path} is not a Mustache template: its sections do not pair up."
+        raise Rejected("invalid-template", message, "End each {{#name}} with {{/name}}.") from None
 
 
 def _shown(value: str, markdown: Markdown) -> str:

@@ -12,7 +12,7 @@ from syllaba.course.faults import did_you_mean
 LABELS = Path(__file__).parent / "labels"
 _RTL_LANGUAGES = {"ar", "arc", "ckb", "dv", "fa", "he", "iw", "ks", "ps", "sd", "syr", "ug", "ur", "yi"}
 _RTL_SCRIPTS = {"adlm", "arab", "hebr", "nkoo", "rohg", "syrc", "thaa"}
-_WIDE = "[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]"
+_UNSPACED = "[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]"
 
 
 def is_right_to_left(tag: str) -> bool:
@@ -35,7 +35,7 @@ def join_lines(html: str) -> str:
     """Chinese and Japanese put no space where a paragraph's source wraps."""
     if html.isascii():
         return html
-    wraps = rf"(<pre.*?</pre>)|(?<={_WIDE})\n(?={_WIDE})"
+    wraps = rf"(<pre.*?</pre>)|(?<={_UNSPACED})\n(?={_UNSPACED})"
     return re.sub(wraps, lambda found: found[1] or "", html, flags=re.DOTALL)
 
 

@@ -8,28 +8,30 @@ from html import escape, unescape
 import pyromark
 from markupsafe import Markup
 
-from syllaba.course import ids, links
+from syllaba.course import flanking, ids, links
 from syllaba.render import language
 from syllaba.render.media import Media
 
 # Without these characters the parser makes no link, raw HTML, heading, table, code or maths.
-_RICH = re.compile(r"[<\[$#|{`~=\t]|    ")
+_RICH = re.compile(r"[<\[$#|{`~=\t:]")
 # The sanitiser writes every attribute in double quotes, and escapes < and > in values.
 _PIECE = re.compile(
     r'<pre><code(?: class="language-(?P<language>[^"]*)")?>(?P<code>[^<]*)</code></pre>'
     r'|<span class="math math-(?P<display>inline|display)">(?P<maths>[^<]*)</span>'
     r"|<code>[^<]*</code>"
+    r"|<p>:{3,} *(?P<division>[\w-]*)</p>"
     r"|<(?P<tag>/?[a-z][a-z0-9]*)(?P<attributes>[^>]*)>"
     rf"|\{{var:(?P<variable>{ids.PATTERN})\}}"
 )
 _ATTRIBUTE = re.compile(r'([\w-]+)="([^"]*)"')
-_ALONE = re.compile(r"<p>((?:(?!<p>).)*)</p>\n?", re.DOTALL)
+_NOTHING = Markup()
 
 
 class Markdown:
     def __init__(self, media: Media, key_of: Callable[[str], str], is_rtl: bool) -> None:
         self._media, self._key_of, self._is_rtl = media, key_of, is_rtl
-        self._parser = pyromark.Markdown(options=links.dialect())
+        self._dialect = links.dialect()
+        self._parser = pyromark.Markdown(options=self._dialect)
 
     @cached_property
     def _clean(self) -> Callable[[str], str]:
@@ -39,25 +41,26 @@ class Markdown:
 
     def block(self, text: str) -> Markup:
         if not text.strip():
-            return Markup()
+            return _NOTHING
         return Markup(f'<div class="sy-prose"{self.direction(text)}>{self._html(text)}</div>')
 
     def inline(self, text: str) -> Markup:
         """For a label or a caption: one paragraph gets no element of its own."""
         html = self._html(text)
-        if not (alone := _ALONE.fullmatch(html)):
+        if not (html.rfind("<p>") == 0 and html.endswith("</p>\n") and html.count("</p>") == 1):
             return Markup(html and f'<div class="sy-prose"{self.direction(text)}>{html}</div>')
-        direction = self.direction(text)
-        return Markup(f"<bdi{direction}>{alone[1]}</bdi>" if direction else alone[1])
+        words, direction = html.removeprefix("<p>").removesuffix("</p>\n"), self.direction(text)
+        return Markup(f"<bdi{direction}>{words}</bdi>" if direction else words)
 
     def direction(self, text: str) -> Markup:
         """The attribute for a text that runs against the course, such as a quotation."""
         is_rtl = language.runs_right_to_left(text, self._is_rtl)
-        return Markup("" if is_rtl == self._is_rtl else ' dir="rtl"' if is_rtl else ' dir="ltr"')
+        return _NOTHING if is_rtl == self._is_rtl else Markup(' dir="rtl"' if is_rtl else ' dir="ltr"')
 
     def _html(self, text: str) -> str:
-        html = self._parser.html(text)
-        if _RICH.search(text):
+        source = flanking.with_spacers(flanking.with_plain_prices(text, self._dialect))
+        html = flanking.without_spacers(self._parser.html(source))
+        if _RICH.search(text) or "    " in text:
             html = self.enrich(self._clean(html))
         return language.join_lines(html)
 
@@ -74,6 +77,8 @@ class Markdown:
                 from syllaba.render.maths import mathml
 
                 return mathml(unescape(found["maths"]), found["display"] == "display")
+            if found["division"] is not None:
+                return f'<p class="sy-division sy-label">{found["division"]}</p>'
             if found["variable"]:
                 return f'<bdi data-variable="{escape(self._key_of(found["variable"]))}"></bdi>'
             if found["tag"] == "/a":
@@ -97,8 +102,9 @@ class Markdown:
         if scheme == "screen":
             return "a", attributes | {"href": f"#{id}", "data-go": escape(self._key_of(id))}
         if scheme == "term":
-            term = {"type": "button", "class": "sy-term", "data-term": escape(self._key_of(id))}
-            return "button", term | {"aria-haspopup": "dialog"}
+            # A <button> would not wrap with its line, and would be disabled along with an answered question.
+            term = {"href": "#", "role": "button", "class": "sy-term", "aria-haspopup": "dialog"}
+            return "a", term | {"data-term": escape(self._key_of(id))}
         if href.startswith("#"):
             return "a", attributes | {"href": href, "data-anchor": href[1:]}
         return ("a", attributes | _outward(href)) if href else ("span", attributes)

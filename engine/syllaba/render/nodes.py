@@ -17,6 +17,9 @@ class Node(SimpleNamespace):
     `written` is its JSON, where references are still ids.
     """
 
+    __getitem__ = SimpleNamespace.__getattribute__
+    """Jinja's filters try an item before an attribute, and failing is slow."""
+
     def blocks_within(self) -> Iterator[tuple["Node", bool]]:
         """Each block at any depth outside quizzes, and whether it always shows."""
         for block in getattr(self, "blocks", ()):

@@ -49,7 +49,8 @@ def publish(name: str, media: Media) -> None:
             media.url(path)
     # The parser merges the author's <html> and <head> into these.
     head = (
-        f'<!doctype html><meta charset="utf-8"><meta http-equiv="Content-Security-Policy" content="{_POLICY}">'
+        '<!doctype html><meta charset="utf-8">'
+        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">'
         f"<script>{bundle.script('frame.js')}</script>\n"
     )
     media.add(page, head + whole(page))

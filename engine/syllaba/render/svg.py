@@ -39,7 +39,7 @@ def inert(svg: bytes) -> bytes:
 
 
 def _as_image(svg: bytes, root: dict[str, str]) -> bytes:
-    size = {name: root[name] for name in ("width", "height") if name in root}
+    size: dict[str, str] = {name: root[name] for name in ("width", "height") if name in root}
     if len(box := root.get("viewBox", "").replace(",", " ").split()) == 4:
         size["viewBox"] = f"0 0 {box[2]} {box[3]}"
     attributes = "".join(f' {name}="{escape(value)}"' for name, value in size.items())

@@ -25,7 +25,8 @@ def tokens(theme: dict[str, Any], media: Media) -> str:
             rules.append(f":root{{--{name}:{theme[name] / 16}rem}}")
     for font in theme.get("fonts", ()):
         rules.append(
-            f'@font-face{{font-family:"{font["family"]}";src:url("{media.url(font["src"])}");font-display:swap;'
-            f"font-weight:{font.get('weight', '400')};font-style:{'italic' if font.get('italic') else 'normal'}}}"
+            f'@font-face{{font-family:"{font["family"]}";src:url("{media.url(font["src"])}");'
+            f"font-display:swap;font-weight:{font.get('weight', '400')};"
+            f"font-style:{'italic' if font.get('italic') else 'normal'}}}"
         )
     return "@layer player,theme;\n@layer theme {\n" + "\n".join(rules) + "\n}\n"

@@ -1,13 +1,15 @@
 // Finding and making elements. Text goes in as text.
 
 /** @type {(selector: string, within?: ParentNode) => HTMLElement[]} */
-export const findAll = (selector, within = document) => [...within.querySelectorAll(selector)].map((each) => /** @type {HTMLElement} */ (each));
+export const findAll = (selector, within = document) =>
+  [...within.querySelectorAll(selector)].map((each) => /** @type {HTMLElement} */ (each));
 
 /** @type {<Found extends HTMLElement = HTMLElement>(selector: string, within?: ParentNode) => Found} It is there. */
 export const find = (selector, within = document) => /** @type {any} */ (within.querySelector(selector));
 
 /** @type {(event: Event, selector: string) => HTMLElement | null} */
-export const targetOf = (event, selector) => (event.target instanceof Element ? event.target.closest(selector) : null);
+export const targetOf = (event, selector) =>
+  event.target instanceof Element ? event.target.closest(selector) : null;
 
 /** @type {(element: HTMLElement, name: string) => any} */
 export const dataOf = (element, name) => JSON.parse(element.dataset[name] ?? "null") ?? undefined;

@@ -27,7 +27,8 @@ export const happen = (events, learner, happenings, actions = []) => {
       outcome.shown.set(target, !!show);
     }
     if (set) {
-      const value = add === undefined ? to : toNumber(plus(exactly(Number(learner.value(set)) || 0), exactly(add)));
+      const value =
+        add === undefined ? to : toNumber(plus(exactly(Number(learner.value(set)) || 0), exactly(add)));
       if (learner.set(set, value)) waiting.push(["change", set]);
     }
     outcome.goTo ??= go_to;

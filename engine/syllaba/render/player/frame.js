@@ -11,7 +11,8 @@ const post = (request, details) => parent.postMessage({ syllaba: request, ...det
 /** @type {(name: string) => Value} */
 const valueNamed = (name) => {
   const value = offered.get(name);
-  if (value === undefined) throw new Error(`Await syllaba.ready, and list "${name}" in the block's variables.`);
+  if (value === undefined)
+    throw new Error(`Await syllaba.ready, and list "${name}" in the block's variables.`);
   return value;
 };
 
@@ -22,20 +23,21 @@ window.syllaba = {
       const [earlier, page] = [offered, document.documentElement];
       offered = new Map(data.variables);
       for (const [name, value] of data.tokens) page.style.setProperty(name, value);
-      page.lang ||= data.language;
-      page.dir ||= data.direction;
+      if (!page.lang) [page.lang, page.dir] = [data.language, page.dir || data.direction];
       // An object that is styled with the tokens asks for the matching scheme with this.
       page.style.setProperty("--color-scheme", data.colorScheme);
       resolve(undefined);
       for (const [name, value] of offered) {
-        if (earlier.has(name) && earlier.get(name) !== value) watchers.forEach((watcher) => watcher(name, value));
+        if (earlier.has(name) && earlier.get(name) !== value)
+          watchers.forEach((watcher) => watcher(name, value));
       }
     });
   }),
   get: valueNamed,
   /** @type {(name: string, value: Value) => void} */
   set(name, value) {
-    if (typeof value !== typeof valueNamed(name)) throw new TypeError(`"${name}" takes a ${typeof valueNamed(name)}.`);
+    if (typeof value !== typeof valueNamed(name))
+      throw new TypeError(`"${name}" takes a ${typeof valueNamed(name)}.`);
     offered.set(name, value);
     post("set", { name, value });
   },
@@ -44,7 +46,8 @@ window.syllaba = {
   /** @type {(share: number) => void} */
   score: (share) => post("score", { value: share }),
   complete: () => post("complete"),
-  /** @type {(height?: number) => void} */
-  resize: (height = document.documentElement.offsetHeight) => post("resize", { value: Math.ceil(height) }),
+  /** @type {(height?: number) => void} A frame that is not laid out yet has no width, and so a false height. */
+  resize: (height = document.documentElement.offsetHeight) =>
+    void (innerWidth && post("resize", { value: Math.ceil(height) })),
 };
 post("ready");

@@ -36,7 +36,8 @@ const gradeInFull = (spec, reply, language) => {
       if (!spec.answers.flat().length) return ungraded;
       const typed = spec.answers.map((_, at) => comparable(reply[at] ?? "", spec.exact));
       /** @type {(answers: string[], at: number) => boolean} */
-      const fits = (answers, at) => !!typed[at] && answers.some((each) => comparable(each, spec.exact) === typed[at]);
+      const fits = (answers, at) =>
+        !!typed[at] && answers.some((each) => comparable(each, spec.exact) === typed[at]);
       return byParts(spec.answers.map((answers, at) => [String(at), fits(answers, at)]));
     }
     case "number": {

@@ -56,7 +56,11 @@ export class Learner {
       if (format !== STATE_FORMAT) return;
       const sets = SETS.map((name) => [name, new Set(lists[name])]);
       const maps = MAPS.map((name) => [name, new Map(lists[name])]);
-      Object.assign(this, { seed, at, trail: [...trail], isComplete }, Object.fromEntries([...sets, ...maps]));
+      Object.assign(
+        this,
+        { seed, at, trail: [...trail], isComplete },
+        Object.fromEntries([...sets, ...maps]),
+      );
     } catch {
       // Nothing readable was saved, so the learner starts afresh.
     }
@@ -75,7 +79,8 @@ export class Learner {
 
   /** @param {string} key @param {unknown} value @returns {boolean} Whether it changed. */
   set(key, value) {
-    const fits = typeof value === typeof this.#initial.get(key) && (typeof value !== "number" || isFinite(value));
+    const fits =
+      typeof value === typeof this.#initial.get(key) && (typeof value !== "number" || isFinite(value));
     if (!fits || value === undefined || value === this.value(key)) return false;
     this.variables.set(key, /** @type {Value} */ (value));
     return true;
@@ -108,7 +113,10 @@ export class Learner {
   /** @param {string} key @param {string[]} questions */
   startQuiz(key, questions) {
     this.onward.delete(key);
-    this.quizzes.set(key, { ...this.quiz(key), sitting: { replies: questions.map((each) => [each, []]), at: 0 } });
+    this.quizzes.set(key, {
+      ...this.quiz(key),
+      sitting: { replies: questions.map((each) => [each, []]), at: 0 },
+    });
   }
 
   /** @param {string} key @param {Result} result @param {boolean} isBest */

@@ -12,7 +12,8 @@ export class Library {
   /** @param {string[]} parts */
   constructor(parts) {
     this.#parts = parts;
-    window.syllabaPart = (screens) => Object.entries(screens).forEach(([key, html]) => this.#html.set(key, html));
+    window.syllabaPart = (screens) =>
+      Object.entries(screens).forEach(([key, html]) => this.#html.set(key, html));
   }
 
   /** @param {CourseScreen} screen */

@@ -1,6 +1,14 @@
 // Starts the player on the web.
 
-import { downloadBlock, flipCardsBlock, galleryBlock, glossaryBlock, hotspotsBlock, recordingBlock, tabsBlock } from "./blocks/content.js";
+import {
+  downloadBlock,
+  flipCardsBlock,
+  galleryBlock,
+  glossaryBlock,
+  hotspotsBlock,
+  recordingBlock,
+  tabsBlock,
+} from "./blocks/content.js";
 import { buttonBlock, inputBlock, objectBlock } from "./blocks/interaction.js";
 import { questionBlock } from "./blocks/question.js";
 import { quizBlock } from "./blocks/quiz.js";
@@ -36,7 +44,9 @@ const followAnchor = (link) => {
   const name = decodeURI(link.dataset.anchor?.replace(/%(?![\da-f]{2})/gi, "%25") ?? "");
   const target =
     findAll("[id]", link.closest(".sy-block") ?? document).find((each) => each.id === `note:${name}`) ??
-    findAll(".sy-screen :is(h1, h2, h3, h4, h5, h6)").find((each) => letters(each.textContent) === letters(name));
+    findAll(".sy-screen :is(h1, h2, h3, h4, h5, h6)").find(
+      (each) => letters(each.textContent) === letters(name),
+    );
   target?.setAttribute("tabindex", "-1");
   target?.focus();
 };
@@ -64,7 +74,9 @@ const startPlayer = () => {
   const course = window.syllabaCourse;
   // A preview opens any screen, and so must record nothing.
   const isPreview = new URLSearchParams(location.search).has("preview");
-  const store = isPreview ? passingStore() : browserStore(`syllaba:${location.pathname.replace(/index\.html$/, "")}`);
+  const store = isPreview
+    ? passingStore()
+    : browserStore(`syllaba:${location.pathname.replace(/index\.html$/, "")}`);
   const player = new Player(course, store, (block) =>
     block.firstElementChild?.matches(".sy-question") ? questionBlock : BEHAVIOURS[block.dataset.type ?? ""],
   );
@@ -76,6 +88,12 @@ const startPlayer = () => {
   find(".sy-next").onclick = () => player.next();
   find(".sy-back").onclick = () => player.back();
   listenForLinks(player);
+  addEventListener("keydown", (event) => {
+    const term = event.key === " " && targetOf(event, ".sy-term");
+    if (!term) return;
+    event.preventDefault();
+    term.click();
+  });
   startSearch(player);
   addEventListener("hashchange", () => {
     const screen = addressed();

@@ -1,7 +1,12 @@
 // Finds words in text, whatever their case and accents.
 
 /** @type {(text: string) => string} */
-export const folded = (text) => text.normalize("NFKD").replace(/[\p{M}\u0640]/gu, "").toLowerCase().replaceAll("ς", "σ");
+export const folded = (text) =>
+  text
+    .normalize("NFKD")
+    .replace(/[\p{M}\u0640]/gu, "")
+    .toLowerCase()
+    .replaceAll("ς", "σ");
 
 /** @type {(text: string, word: string) => [before: string, match: string, after: string]} */
 export const excerpt = (text, word) => {

@@ -59,7 +59,11 @@ export class Menu {
     const row = (page) => {
       const state = stateOf(page);
       const told = state === "new" ? undefined : { role: "img", "aria-label": say(state) };
-      const sign = make("span", { class: "sy-sign", "data-state": state, ...told }, told && icon(state === "locked" ? "lock" : "right"));
+      const sign = make(
+        "span",
+        { class: "sy-sign", "data-state": state, ...told },
+        told && icon(state === "locked" ? "lock" : "right"),
+      );
       return make("li", {}, link(page, page.title || page.id, sign));
     };
     /** @type {CourseScreen[][]} */
@@ -68,7 +72,8 @@ export class Menu {
     const sections = bySection.map((own, at) => {
       const [title, list] = [route.course.sections[at], make("ul", {})];
       const populate = () => fill(list, ...own.map(row));
-      const isOpen = !title || at === current.section || (this.#unfolded.get(at) ?? pages.length <= MOST_LISTED);
+      const isOpen =
+        !title || at === current.section || (this.#unfolded.get(at) ?? pages.length <= MOST_LISTED);
       if (isOpen) populate();
       if (!own.length || !title) return own.length > 0 && list;
       const summary = make("summary", {}, make("bdi", {}, title), icon("down"));
@@ -81,7 +86,7 @@ export class Menu {
     });
     fill(this.#outline, ...sections, link(RESULTS, say("results"), icon("results")));
     // scrollIntoView would move the page, and the point from which Tab starts.
-    const [menu, [active]] = [find(".sy-menu"), findAll("[aria-current=page]", this.#outline)];
+    const [menu, [active]] = [this.#outline, findAll("[aria-current=page]", this.#outline)];
     const top = (active?.offsetTop ?? menu.scrollTop) - menu.scrollTop;
     if (top < 0 || top > menu.clientHeight - 60) menu.scrollTop += top - menu.clientHeight / 2;
   }

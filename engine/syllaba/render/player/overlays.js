@@ -29,7 +29,12 @@ const TIP_MARGIN = 12;
 export const openTip = (anchor, content) => {
   const label = content.firstElementChild?.textContent ?? "";
   const close = iconButton("wrong", say("close"), () => tip.hidePopover());
-  const tip = make("div", { class: "sy-tip", popover: "", role: "dialog", tabindex: "-1", "aria-label": label }, content, close);
+  const tip = make(
+    "div",
+    { class: "sy-tip", popover: "", role: "dialog", tabindex: "-1", "aria-label": label },
+    content,
+    close,
+  );
   close.classList.add("sy-close");
   content.hidden = false;
   // A term within a tip has its own open where that one was.
@@ -37,7 +42,10 @@ export const openTip = (anchor, content) => {
   (anchor.closest("dialog") ?? find(".sy-screen")).append(tip);
   tip.showPopover();
   const { clientWidth, clientHeight } = document.documentElement;
-  const left = Math.min(box.left + (box.width - tip.offsetWidth) / 2, clientWidth - tip.offsetWidth - TIP_MARGIN);
+  const left = Math.min(
+    box.left + (box.width - tip.offsetWidth) / 2,
+    clientWidth - tip.offsetWidth - TIP_MARGIN,
+  );
   const fitsBelow = box.bottom + tip.offsetHeight + 2 * TIP_MARGIN < clientHeight;
   const top = fitsBelow ? box.bottom + TIP_MARGIN : box.top - tip.offsetHeight - TIP_MARGIN;
   tip.style.left = `${scrollX + Math.max(TIP_MARGIN, left)}px`;
@@ -47,7 +55,8 @@ export const openTip = (anchor, content) => {
   tip.addEventListener("toggle", () => {
     if (tip.matches(":popover-open")) return;
     anchor.setAttribute("aria-expanded", "false");
-    if (tip.contains(document.activeElement) || document.activeElement === document.body) anchor.focus({ preventScroll: true });
+    if (tip.contains(document.activeElement) || document.activeElement === document.body)
+      anchor.focus({ preventScroll: true });
     tip.remove();
   });
   // Tab goes on from the anchor, and not from the end of the screen.

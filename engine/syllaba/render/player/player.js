@@ -7,6 +7,7 @@ import { Learner } from "./learner.js";
 import { Library } from "./library.js";
 import { Menu } from "./menu.js";
 import { closable } from "./overlays.js";
+import { showPager } from "./pager.js";
 import { resultsScreen } from "./results.js";
 import { RESULTS, Route } from "./route.js";
 import { hasDoneAll } from "./score.js";
@@ -16,6 +17,10 @@ import { fullNumeral, say } from "./words.js";
 
 /** Screens whose events send the learner on in a circle stop after so many. */
 const MOST_REDIRECTS = 25;
+
+/** @param {HTMLElement} gone */
+const silence = (gone) =>
+  findAll("audio, video", gone).forEach((each) => /** @type {HTMLMediaElement} */ (each).pause());
 
 export class Player {
   screen = RESULTS;
@@ -70,7 +75,9 @@ export class Player {
    */
   async open(screen, { resumes = false, isQuiet = false, redirects = 0 } = {}) {
     const opening = ++this.#opening;
-    const banks = (screen.tasks ?? []).flatMap((task) => task.quiz?.banks ?? []).map((key) => this.route.byKey.get(key));
+    const banks = (screen.tasks ?? [])
+      .flatMap((task) => task.quiz?.banks ?? [])
+      .map((key) => this.route.byKey.get(key));
     this.#stage.setAttribute("aria-busy", "true");
     const loads = [screen, ...banks].map((each) => each && each !== RESULTS && this.library.load(each));
     const isLoaded = (await Promise.allSettled(loads)).every(({ status }) => status === "fulfilled");
@@ -82,11 +89,18 @@ export class Player {
       learner.at = screen.key;
       if (screen !== RESULTS) learner.visited.add(screen.key);
     }
-    const outcome = isLoaded && !resumes && screen !== RESULTS ? happen(this.#events(), learner, [["enter"]]) : undefined;
-    if (outcome?.goTo && redirects < MOST_REDIRECTS) return void this.open(this.#landing(outcome.goTo), { isQuiet, redirects: redirects + 1 });
+    const outcome =
+      isLoaded && !resumes && screen !== RESULTS ? happen(this.#events(), learner, [["enter"]]) : undefined;
+    if (outcome?.goTo && redirects < MOST_REDIRECTS)
+      return void this.open(this.#landing(outcome.goTo), { isQuiet, redirects: redirects + 1 });
 
     if (isLoaded) this.#mount();
-    else fill(this.#stage, make("h1", { tabindex: "-1" }, say("not_loaded")), button("sy-button", () => this.open(screen), say("try_again")));
+    else
+      fill(
+        this.#stage,
+        make("h1", { tabindex: "-1" }, say("not_loaded")),
+        button("sy-button", () => this.open(screen), say("try_again")),
+      );
     this.#stage.removeAttribute("aria-busy");
     this.#frame(isQuiet);
     if (outcome) this.#toggleLayers(outcome.shown);
@@ -94,10 +108,12 @@ export class Player {
   }
 
   #mount() {
-    if (this.screen === RESULTS) return fill(this.#stage, ...resultsScreen(this.route, () => this.#startOver()));
+    if (this.screen === RESULTS)
+      return fill(this.#stage, ...resultsScreen(this.route, () => this.#startOver()));
     fill(this.#stage, document.importNode(this.library.content(this.screen.key), true));
-    findAll("dialog", this.#stage).forEach((layer) => closable(layer).addEventListener("close", () => this.commit()));
-    for (const block of findAll(".sy-block", this.#stage)) this.#behaviourOf(block)?.(block, this, block.dataset.key ?? "");
+    for (const layer of findAll("dialog", this.#stage)) closable(layer).onclose = () => silence(layer);
+    for (const block of findAll(".sy-block", this.#stage))
+      this.#behaviourOf(block)?.(block, this, block.dataset.key ?? "");
   }
 
   /** @param {boolean} isQuiet Set what surrounds a screen that has just opened. */
@@ -107,7 +123,8 @@ export class Player {
     this.#stage.dataset.id = screen.id;
     document.title = `${heading.textContent} · ${course.title}`;
     find(".sy-cover").hidden = screen !== this.route.pages()[0];
-    if (location.hash !== `#${screen.id}`) history[isQuiet ? "replaceState" : "pushState"](null, "", `#${screen.id}`);
+    if (location.hash !== `#${screen.id}`)
+      history[isQuiet ? "replaceState" : "pushState"](null, "", `#${screen.id}`);
     if (isQuiet) return;
     this.#menu.dismiss();
     scrollTo(0, 0);
@@ -164,6 +181,7 @@ export class Player {
   next() {
     if (!holds(this.screen.requires, this.learner)) return announce(say("requires"));
     const key = this.react([["next"]]) ?? this.route.after(this.screen)?.key;
+    if (key === RESULTS.key) this.learner.visited.add(key);
     if (key) this.follow(key);
     else this.commit();
   }
@@ -189,41 +207,41 @@ export class Player {
     this.#showBlocks();
     for (const each of findAll("[data-variable]")) {
       const value = learner.value(each.dataset.variable ?? "");
-      each.textContent = typeof value === "number" ? fullNumeral(value) : typeof value === "boolean" ? say(value ? "yes" : "no") : value;
+      each.textContent =
+        typeof value === "number"
+          ? fullNumeral(value)
+          : typeof value === "boolean"
+            ? say(value ? "yes" : "no")
+            : value;
     }
     if (!this.course.completesByAction) learner.isComplete ||= hasDoneAll(route);
-    this.#showPager();
+    showPager(
+      route,
+      this.screen,
+      this.#events().some((event) => event.when === "next"),
+    );
     this.#menu.update(route, this.screen);
     for (const listener of this.#listeners) listener();
-    if (this.#saved !== String(learner)) find(".sy-notice").hidden = this.#store.save((this.#saved = String(learner)));
+    if (this.#saved !== String(learner))
+      find(".sy-notice").hidden = this.#store.save((this.#saved = String(learner)));
   }
 
   #showBlocks() {
     const { learner } = this;
     const [focused, revealed] = [document.activeElement, this.#revealed.splice(0)];
-    const tasks = new Set(this.screen.tasks?.map((task) => task.key));
+    const tasks = new Set(
+      this.screen.tasks
+        ?.filter((task) => task.optional || this.screen.role !== "page")
+        .map((task) => task.key),
+    );
     for (const block of findAll(".sy-block", this.#stage)) {
       const [key, wasHidden] = [block.dataset.key ?? "", block.hidden];
-      block.hidden = !(learner.shown.get(key) ?? !("hidden" in block.dataset)) || !holds(dataOf(block, "if"), learner);
-      if (block.hidden) findAll("audio, video", block).forEach((each) => /** @type {HTMLMediaElement} */ (each).pause());
+      block.hidden =
+        !(learner.shown.get(key) ?? !("hidden" in block.dataset)) || !holds(dataOf(block, "if"), learner);
+      if (block.hidden) silence(block);
       if (block.hidden && block.contains(focused)) find("h1", this.#stage).focus({ preventScroll: true });
       if (wasHidden && !block.hidden && revealed.includes(key)) announce(block.innerText);
       if (tasks.has(key) && !block.closest("[hidden], dialog:not([open])")) learner.met.add(key);
     }
-  }
-
-  #showPager() {
-    const { screen, route } = this;
-    const [next, after, pages] = [find(".sy-next"), route.after(screen), route.pages()];
-    const isBarred = !holds(screen.requires, this.learner);
-    find(".sy-pager").hidden = false;
-    find(".sy-back").hidden = !route.before(screen);
-    next.hidden = screen === RESULTS || (!after && !this.#events().some((event) => event.when === "next"));
-    next.setAttribute("aria-disabled", String(isBarred));
-    next.setAttribute("aria-describedby", isBarred ? "player:gate" : "");
-    find(".sy-gate").hidden = !isBarred || next.hidden;
-    fill(find("span", next), say(after === RESULTS ? "finish" : "next"));
-    const place = pages.includes(screen) && say("place", { number: pages.indexOf(screen) + 1, total: pages.length });
-    fill(find(".sy-eyebrow"), ...[this.course.sections[screen.section], place].map((words) => words && make("bdi", {}, words)));
   }
 }

@@ -9,19 +9,28 @@ import { percentage, say } from "./words.js";
 /** @import { Score } from "./score.js" */
 
 /** @type {(percent: number) => HTMLElement} */
-export const ring = (percent) => make("p", { class: "sy-ring", style: `--share:${percent}%` }, percentage(percent));
+export const ring = (percent) =>
+  make("p", { class: "sy-ring", style: `--share:${percent}%` }, percentage(percent));
 
 /** @type {(entries: (string[] | false)[]) => HTMLElement} */
 export const facts = (entries) =>
-  make("dl", { class: "sy-facts" }, ...entries.map((each) => each && make("div", {}, make("dt", {}, each[0]), make("dd", {}, each[1]))));
+  make(
+    "dl",
+    { class: "sy-facts" },
+    ...entries.map((each) => each && make("div", {}, make("dt", {}, each[0]), make("dd", {}, each[1]))),
+  );
 
 /** @type {(score: Score) => string} */
-export const pointsText = ({ earned, possible }) => say("place", { number: toNumber(earned), total: toNumber(possible) });
+export const pointsText = ({ earned, possible }) =>
+  say("place", { number: toNumber(earned), total: toNumber(possible) });
 
 /** @type {(startOver: () => void) => HTMLElement} */
 const startOverButton = (startOver) => {
   const ask = () => {
-    const choices = [button("sy-button sy-secondary", () => dialog.close(), say("cancel")), button("sy-button", startOver, say("start_over"))];
+    const choices = [
+      button("sy-button sy-secondary", () => dialog.close(), say("cancel")),
+      button("sy-button", startOver, say("start_over")),
+    ];
     const question = make("p", { class: "sy-subtitle" }, say("start_over_sure"));
     const dialog = openDialog(say("start_over"), question, make("div", { class: "sy-actions" }, ...choices));
   };
@@ -38,12 +47,33 @@ export const resultsScreen = (route, startOver) => {
   const byScreen = new Map();
   for (const each of tasks) byScreen.set(each.screen, [...(byScreen.get(each.screen) ?? []), each]);
   const rows = [...byScreen].map(([screen, own]) => {
-    const passes = own.filter(({ task }) => task.quiz).map(({ task }) => learner.quiz(task.key).best?.isPassed);
-    const status = !own.some((each) => each.isTried) ? "not_tried" : passes.length ? (passes.every(Boolean) ? "passed" : "failed") : "";
-    const title = open.has(screen) ? make("a", { href: `#${screen.id}`, "data-jump": screen.key }, screen.title || screen.id) : make("span", {}, screen.title);
-    return make("li", {}, title, status && make("span", { class: "sy-aside" }, say(status)), make("strong", {}, pointsText(total(own))));
+    const passes = own
+      .filter(({ task }) => task.quiz)
+      .map(({ task }) => learner.quiz(task.key).best?.isPassed);
+    const status = !own.some((each) => each.isTried)
+      ? "not_tried"
+      : passes.length
+        ? passes.every(Boolean)
+          ? "passed"
+          : "failed"
+        : "";
+    const title = open.has(screen)
+      ? make("a", { href: `#${screen.id}`, "data-jump": screen.key }, screen.title || screen.id)
+      : make("span", {}, screen.title);
+    return make(
+      "li",
+      {},
+      title,
+      status && make("span", { class: "sy-aside" }, say(status)),
+      make("strong", {}, pointsText(total(own))),
+    );
   });
-  const status = make("div", {}, make("h2", {}, say(learner.isComplete ? "complete" : "incomplete")), make("p", {}, route.course.title));
+  const status = make(
+    "div",
+    {},
+    make("h2", {}, say(learner.isComplete ? "complete" : "incomplete")),
+    make("p", {}, route.course.title),
+  );
   return [
     make("h1", { tabindex: "-1" }, say("results")),
     make(
@@ -52,8 +82,17 @@ export const resultsScreen = (route, startOver) => {
       make(
         "div",
         { class: "sy-card" },
-        make("div", { class: "sy-outcome", "data-mark": learner.isComplete ? "right" : "given" }, ring(isScored ? percentOf(score) : route.progress()), status),
-        isScored && facts([[say("score"), pointsText(score)], [say("progress"), percentage(route.progress())]]),
+        make(
+          "div",
+          { class: "sy-outcome", "data-mark": learner.isComplete ? "right" : "given" },
+          ring(isScored ? percentOf(score) : route.progress()),
+          status,
+        ),
+        isScored &&
+          facts([
+            [say("score"), pointsText(score)],
+            [say("progress"), percentage(route.progress())],
+          ]),
       ),
       rows.length > 0 && make("ul", { class: "sy-scores" }, ...rows),
       make("div", {}, startOverButton(startOver)),

@@ -2,6 +2,7 @@
 
 import { holds } from "./conditions.js";
 import { ONE, ZERO, atLeast, exactly, fraction, fromText, plus, times, toText } from "./fraction.js";
+import { RESULTS } from "./route.js";
 import { shuffled } from "./shuffle.js";
 /** @import { Result } from "./learner.js" */
 /** @import { Route } from "./route.js" */
@@ -15,7 +16,10 @@ export const total = (scores) => ({
 });
 
 /** @type {(points: number | undefined, share: Fraction) => Score} */
-export const worth = (points = 0, share) => ({ earned: times(exactly(points), share), possible: exactly(points) });
+export const worth = (points = 0, share) => ({
+  earned: times(exactly(points), share),
+  possible: exactly(points),
+});
 
 /** @type {(score: Score) => Fraction} With nothing to earn, nothing is missed. */
 const shareOf = ({ earned, possible }) => (possible[0] ? times(earned, [possible[1], possible[0]]) : ONE);
@@ -39,7 +43,9 @@ export const resultOf = (score, passMark) => ({
 /** @type {(result: Result, best?: Result) => boolean} A pass outranks a fail, even if the mark has moved. */
 export const beats = (result, best) =>
   !best ||
-  (result.isPassed === best.isPassed ? atLeast(shareOf(scoreIn(result)), shareOf(scoreIn(best))) : result.isPassed);
+  (result.isPassed === best.isPassed
+    ? atLeast(shareOf(scoreIn(result)), shareOf(scoreIn(best)))
+    : result.isPassed);
 
 /** @type {(quiz: Quiz, route: Route) => Askable[]} */
 export const poolOf = (quiz, route) => [
@@ -69,14 +75,23 @@ export const standing = (route) => {
       const isDue = screen.role === "page" && !task.optional && route.isOffered(screen);
       if (!isTried && !isDue && !learner.met.has(task.key)) return [];
       if (!task.quiz) return [{ screen, task, isTried, ...worth(task.points, learner.best(task.key)) }];
-      const score = best ? scoreIn(best) : total(drawn(task.key, task.quiz, route).map((each) => worth(each.points, ZERO)));
+      const score = best
+        ? scoreIn(best)
+        : total(drawn(task.key, task.quiz, route).map((each) => worth(each.points, ZERO)));
       return [{ screen, task, isTried, ...score }];
     }),
   );
 };
 
 /** @type {(route: Route) => boolean} For a course that no action completes. */
-export const hasDoneAll = (route) =>
-  route.progress() === 100 &&
-  route.pages().every((page) => holds(page.requires, route.learner)) &&
-  standing(route).every(({ task }) => !task.quiz || route.learner.quiz(task.key).best?.isPassed);
+export const hasDoneAll = (route) => {
+  const { learner } = route;
+  // In a linear course, a page that the learner's path led past cannot be opened, and so is not asked for.
+  const hasFinished = route.course.isLinear && learner.visited.has(RESULTS.key);
+  /** @param {CourseScreen} page */
+  const isDone = (page) => (learner.visited.has(page.key) ? holds(page.requires, learner) : hasFinished);
+  /** @param {{screen: CourseScreen, task: Task}} each */
+  const isOwed = ({ screen, task }) =>
+    task.quiz && learner.visited.has(screen.key) && !learner.quiz(task.key).best?.isPassed;
+  return learner.visited.size > 0 && route.pages().every(isDone) && !standing(route).some(isOwed);
+};

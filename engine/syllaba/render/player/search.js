@@ -42,14 +42,30 @@ export const startSearch = (player) => {
       const found = known.get(screen) ?? (screen.part < 0 ? null : await read(screen).catch(() => null));
       if (field.value !== query) return;
       if (found && words.every((word) => found.plain.includes(word))) {
-        hits.push({ screen, text: found.text, rank: words.filter((word) => folded(screen.title).includes(word)).length });
+        hits.push({
+          screen,
+          text: found.text,
+          rank: words.filter((word) => folded(screen.title).includes(word)).length,
+        });
       }
     }
-    const rows = hits.sort((a, b) => b.rank - a.rank).slice(0, MOST_HITS).map(({ screen, text }) => {
-      const [before, match, after] = excerpt(text, words[0]);
-      const context = make("span", { dir: "auto" }, before, match && make("mark", {}, match), after);
-      return make("li", {}, make("a", { href: `#${screen.id}`, "data-jump": screen.key }, make("strong", {}, screen.title), context));
-    });
+    const rows = hits
+      .sort((a, b) => b.rank - a.rank)
+      .slice(0, MOST_HITS)
+      .map(({ screen, text }) => {
+        const [before, match, after] = excerpt(text, words[0]);
+        const context = make("span", { dir: "auto" }, before, match && make("mark", {}, match), after);
+        return make(
+          "li",
+          {},
+          make(
+            "a",
+            { href: `#${screen.id}`, "data-jump": screen.key },
+            make("strong", {}, screen.title),
+            context,
+          ),
+        );
+      });
     fill(find(".sy-hits"), ...rows);
     fill(find(".sy-found"), words.length > 0 && say("found", { number: hits.length }));
     find(".sy-outline").hidden = words.length > 0;

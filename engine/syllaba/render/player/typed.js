@@ -33,7 +33,11 @@ export const comparable = (text, exact) => {
  * @type {(text: string, language: string, unit?: string) => number | null}
  */
 export const readNumber = (text, language, unit = "") => {
-  const [typed, suffix] = [text, unit].map((each) => plainForm(each).replace(/[\s'’٬]/g, "").toLowerCase());
+  const [typed, suffix] = [text, unit].map((each) =>
+    plainForm(each)
+      .replace(/[\s'’٬]/g, "")
+      .toLowerCase(),
+  );
   let digits = (suffix && typed.endsWith(suffix) ? typed.slice(0, -suffix.length) : typed).replace("،", ",");
   const decimal = (0.5).toLocaleString(language).includes(",") ? "," : ".";
   const grouped = /^[+-]?[1-9]\d{0,2}([.,])(?:\d{2,3}\1)*\d{3}((?!\1)[.,]\d*)?$/.exec(digits);

@@ -10,10 +10,12 @@ export const LOCALE = (() => {
 })();
 
 /** @type {(number: number, options?: Intl.NumberFormatOptions) => string} */
-export const numeral = (number, options = { maximumFractionDigits: 2 }) => number.toLocaleString(LOCALE, options);
+export const numeral = (number, options = { maximumFractionDigits: 2 }) =>
+  number.toLocaleString(LOCALE, options);
 
 /** @type {(number: number) => string} Every digit. A year has no separator. */
-export const fullNumeral = (number) => numeral(number, { maximumFractionDigits: 20, useGrouping: Math.abs(number) > 9999 });
+export const fullNumeral = (number) =>
+  numeral(number, { maximumFractionDigits: 20, useGrouping: Math.abs(number) > 9999 });
 
 /** @type {(percent: number) => string} */
 export const percentage = (percent) => numeral(percent / 100, { style: "percent", maximumFractionDigits: 2 });

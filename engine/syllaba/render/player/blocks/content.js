@@ -11,7 +11,9 @@ const arrowStep = ({ key }) =>
 
 /** @type {Behaviour} */
 export const tabsBlock = (root) => {
-  const [tabs, panels] = ["tab", "tabpanel"].map((role) => findAll(`.sy-tabs > [role=${role}], .sy-tabs > [role=tablist] > [role=${role}]`, root));
+  const [tabs, panels] = ["tab", "tabpanel"].map((role) =>
+    findAll(`.sy-tabs > [role=${role}], .sy-tabs > [role=tablist] > [role=${role}]`, root),
+  );
   /** @param {number} chosen */
   const choose = (chosen) =>
     tabs.forEach((tab, at) => {
@@ -24,7 +26,8 @@ export const tabsBlock = (root) => {
     panels[at].setAttribute("aria-labelledby", idOf(tab));
     tab.onclick = () => choose(at);
     tab.onkeydown = (event) => {
-      const to = { Home: 0, End: tabs.length - 1 }[event.key] ?? (at + arrowStep(event) + tabs.length) % tabs.length;
+      const to =
+        { Home: 0, End: tabs.length - 1 }[event.key] ?? (at + arrowStep(event) + tabs.length) % tabs.length;
       if (to === at) return;
       event.preventDefault();
       choose(to);
@@ -40,7 +43,7 @@ export const flipCardsBlock = (root) => {
     const [front, back, turn] = findAll(":scope > *", card);
     turn.setAttribute("aria-describedby", idOf(front));
     card.onclick = (event) => {
-      if (targetOf(event, "a, .sy-term")) return;
+      if (targetOf(event, "a")) return;
       const isTurned = card.toggleAttribute("data-turned");
       [front.inert, back.inert] = [isTurned, !isTurned];
       turn.setAttribute("aria-pressed", String(isTurned));
@@ -62,9 +65,16 @@ export const galleryBlock = (root) => {
       fill(shown, ...findAll(":scope > button > img, figcaption", figures[at]).map(copyOf));
       fill(place, say("place", { number: at + 1, total: figures.length }));
     };
-    const [back, next] = [iconButton("back", say("back"), () => turn(-1)), iconButton("next", say("next"), () => turn(1))];
+    const [back, next] = [
+      iconButton("back", say("previous_picture"), () => turn(-1)),
+      iconButton("next", say("next_picture"), () => turn(1)),
+    ];
     turn(0);
-    const dialog = openDialog(find("img", shown).getAttribute("alt") ?? "", shown, make("div", { class: "sy-leaf" }, back, place, next));
+    const dialog = openDialog(
+      find("img", shown).getAttribute("alt") ?? "",
+      shown,
+      make("div", { class: "sy-leaf" }, back, place, next),
+    );
     dialog.onkeydown = (event) => void (arrowStep(event) && turn(arrowStep(event)));
   };
   figures.forEach((figure, at) => (find("button", figure).onclick = () => enlarge(at)));
@@ -105,5 +115,7 @@ export const downloadBlock = (root) => {
 /** @type {Behaviour} */
 export const glossaryBlock = (root) => {
   const [list, { compare }] = [find("dl", root), new Intl.Collator(LOCALE)];
-  list.append(...[...list.children].sort((a, b) => compare(a.children[0].textContent, b.children[0].textContent)));
+  list.append(
+    ...[...list.children].sort((a, b) => compare(a.children[0].textContent, b.children[0].textContent)),
+  );
 };

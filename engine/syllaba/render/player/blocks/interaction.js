@@ -60,7 +60,8 @@ export const objectBlock = (root, player, key) => {
 
   const tell = () => {
     const style = getComputedStyle(root);
-    const tokens = "background surface text muted accent on-accent border success warning danger radius body-font";
+    const tokens =
+      "background surface text muted accent on-accent border success warning danger radius body-font";
     const state = {
       syllaba: "state",
       variables: [...allowed].map(([id, variable]) => [id, learner.value(variable)]),
@@ -80,7 +81,8 @@ export const objectBlock = (root, player, key) => {
     if (request === "ready") told = "";
     if (request === "set" && variable && learner.set(variable, value)) player.act([["change", variable]]);
     if (request === "complete") player.act([["end", key]]);
-    if (request === "resize" && Number.isFinite(value)) frame.height = String(Math.min(Math.max(value, 40), TALLEST_OBJECT));
+    if (request === "resize" && Number.isFinite(value))
+      frame.height = String(Math.min(Math.max(value, 40), TALLEST_OBJECT));
     if (request === "score" && Number.isFinite(value)) {
       learner.answer(key, [], exactly(Math.min(Math.max(value, 0), 1)));
       player.commit();

@@ -11,7 +11,8 @@ import { WIDGETS, partOf } from "./widgets.js";
 const VERDICT_LABELS = { right: "correct", partly: "partly_correct", wrong: "incorrect", given: "answered" };
 
 /** @type {(share: Fraction | null) => keyof typeof VERDICT_LABELS} */
-const verdictOf = (share) => (!share ? "given" : atLeast(share, ONE) ? "right" : share[0] ? "partly" : "wrong");
+const verdictOf = (share) =>
+  !share ? "given" : atLeast(share, ONE) ? "right" : share[0] ? "partly" : "wrong";
 
 export class QuestionForm {
   /** @param {HTMLElement} root @param {string} seed */
@@ -55,7 +56,8 @@ export class QuestionForm {
   /** @param {Reply} reply What submitting it sets off. @returns {[Happening[], Action[]]} */
   consequences(reply) {
     const verdict = verdictOf(this.grade(reply).share);
-    const triggers = verdict === "given" ? ["answer"] : ["answer", verdict === "right" ? "correct" : "incorrect"];
+    const triggers =
+      verdict === "given" ? ["answer"] : ["answer", verdict === "right" ? "correct" : "incorrect"];
     const picked = findAll("[data-do]", this.fields).filter((option) => reply.includes(partOf(option)));
     return [triggers.map((when) => [when, this.key]), picked.flatMap((option) => dataOf(option, "do"))];
   }
@@ -74,12 +76,21 @@ export class QuestionForm {
     this.clearFeedback();
     for (const part of findAll("[data-part]", this.fields).filter((each) => parts.has(partOf(each)))) {
       const mark = (part.dataset.mark = !share ? "given" : parts.get(partOf(part)) ? "right" : "wrong");
-      if (share) part.append(make("span", { class: "sy-mark", role: "img", "aria-label": say(VERDICT_LABELS[mark]) }, icon(mark)));
+      if (share)
+        part.append(
+          make(
+            "span",
+            { class: "sy-mark", role: "img", "aria-label": say(VERDICT_LABELS[mark]) },
+            icon(mark),
+          ),
+        );
     }
     const { earned, possible } = worth(this.rules.points, share ?? ONE);
-    const points = share && possible[0] > 0 && say("points", { earned: toNumber(earned), possible: toNumber(possible) });
+    const points =
+      share && possible[0] > 0 && say("points", { earned: toNumber(earned), possible: toNumber(possible) });
     const solution = isMissed && reveals && piece(this.form, "solution");
-    for (const number of solution ? findAll("[data-number]", solution) : []) fill(number, fullNumeral(dataOf(number, "number")));
+    for (const number of solution ? findAll("[data-number]", solution) : [])
+      fill(number, fullNumeral(dataOf(number, "number")));
     fill(
       this.verdict,
       make(
@@ -90,7 +101,8 @@ export class QuestionForm {
         points && make("span", {}, points),
       ),
       piece(this.form, isMissed ? "wrong" : verdict),
-      solution && make("div", { class: "sy-solution" }, make("p", { class: "sy-subtitle" }, say("solution")), solution),
+      solution &&
+        make("div", { class: "sy-solution" }, make("p", { class: "sy-subtitle" }, say("solution")), solution),
     );
     this.verdict.dataset.mark = verdict;
     this.verdict.hidden = false;
@@ -104,7 +116,9 @@ export class QuestionForm {
 
   /** Whether the feedback that shows is worth stopping for. */
   hasFeedback() {
-    return this.verdict.dataset.mark !== "given" || this.verdict.children.length > 1 || this.#reasons().length > 0;
+    return (
+      this.verdict.dataset.mark !== "given" || this.verdict.children.length > 1 || this.#reasons().length > 0
+    );
   }
 }
 
@@ -113,15 +127,23 @@ export const questionBlock = (root, player, key) => {
   const { learner } = player;
   const question = new QuestionForm(root, learner.seed);
   const { form, fields, widget, actions, spec } = question;
-  const attemptsLeft = () => (question.rules.attempts ?? Infinity) - (learner.answers.get(key)?.attempts ?? 0);
+  const attemptsLeft = () =>
+    (question.rules.attempts ?? Infinity) - (learner.answers.get(key)?.attempts ?? 0);
   const countdown = () =>
-    (question.rules.attempts ?? 0) > 1 && make("span", { class: "sy-aside" }, say("attempts_left", { number: attemptsLeft() }));
+    (question.rules.attempts ?? 0) > 1 &&
+    make("span", { class: "sy-aside" }, say("attempts_left", { number: attemptsLeft() }));
   const problem = make("span", { class: "sy-problem", role: "alert" });
 
   const open = () => {
     fields.disabled = false;
     problem.textContent = "";
-    fill(actions, make("button", { class: "sy-button" }, say("submit")), question.hintButton(), countdown(), problem);
+    fill(
+      actions,
+      make("button", { class: "sy-button" }, say("submit")),
+      question.hintButton(),
+      countdown(),
+      problem,
+    );
   };
   const retry = () => {
     learner.onward.delete(key);
@@ -137,7 +159,10 @@ export const questionBlock = (root, player, key) => {
     const onward = player.onwardButton(key, canRetry && !isGraded);
     question.showFeedback(reply, !canRetry);
     fields.disabled = true;
-    const again = canRetry && (isGraded || !onward) && button("sy-button sy-secondary", retry, say(isGraded ? "try_again" : "change"));
+    const again =
+      canRetry &&
+      (isGraded || !onward) &&
+      button("sy-button sy-secondary", retry, say(isGraded ? "try_again" : "change"));
     fill(actions, onward, again, again && countdown());
   };
 
@@ -146,7 +171,8 @@ export const questionBlock = (root, player, key) => {
     event.preventDefault();
     const reply = widget.read();
     if (fields.disabled) return;
-    if (!isWhole(spec, reply, LOCALE)) return void (problem.textContent = say(spec.kind === "number" ? "needs_number" : "needs_answer"));
+    if (!isWhole(spec, reply, LOCALE))
+      return void (problem.textContent = say(spec.kind === "number" ? "needs_number" : "needs_answer"));
     learner.answer(key, reply, question.grade(reply).share);
     const goTo = player.react(...question.consequences(reply));
     if (goTo) learner.onward.set(key, goTo);

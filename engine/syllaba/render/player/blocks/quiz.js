@@ -1,6 +1,6 @@
 // A quiz: its introduction, one question at a time, and its result.
 
-import { button, fill, find, findAll, icon, make, piece } from "../dom.js";
+import { button, fill, find, findAll, icon, iconButton, make, piece } from "../dom.js";
 import { ZERO } from "../fraction.js";
 import { isWhole } from "../grading.js";
 import { facts, pointsText, ring } from "../results.js";
@@ -17,7 +17,9 @@ export const quizBlock = (root, player, key) => {
   const [holder, view] = [find(".sy-quiz", root), find(".sy-quiz-view", root)];
   const banks = (quiz.banks ?? []).map((bank) => player.library.content(bank));
   const sources = [/** @type {HTMLElement} */ (piece(holder, "questions")), ...banks];
-  const blocks = new Map(sources.flatMap((each) => findAll(".sy-block", each)).map((block) => [block.dataset.key, block]));
+  const blocks = new Map(
+    sources.flatMap((each) => findAll(".sy-block", each)).map((block) => [block.dataset.key, block]),
+  );
   const pool = new Set(poolOf(quiz, route).map((question) => question.key));
   const attemptsLeft = () => (quiz.attempts ?? Infinity) - learner.quiz(key).attempts;
 
@@ -33,7 +35,10 @@ export const quizBlock = (root, player, key) => {
   };
 
   const start = () => {
-    learner.startQuiz(key, drawn(key, quiz, route).map((question) => question.key));
+    learner.startQuiz(
+      key,
+      drawn(key, quiz, route).map((question) => question.key),
+    );
     advance();
   };
 
@@ -59,7 +64,11 @@ export const quizBlock = (root, player, key) => {
     learner.finishQuiz(key, result, beats(result, learner.quiz(key).best));
     const consequences = forms.map(({ form, reply }) => form.consequences(reply));
     const goTo = player.react(
-      [...consequences.flatMap(([happenings]) => happenings), ["answer", key], [result.isPassed ? "pass" : "fail", key]],
+      [
+        ...consequences.flatMap(([happenings]) => happenings),
+        ["answer", key],
+        [result.isPassed ? "pass" : "fail", key],
+      ],
       consequences.flatMap(([, actions]) => actions),
     );
     if (goTo) learner.onward.set(key, goTo);
@@ -88,17 +97,27 @@ export const quizBlock = (root, player, key) => {
     form.form.onsubmit = (event) => {
       event.preventDefault();
       // The first press warns of a gap. A learner who does not know can press again.
-      if (!problem.textContent && !isWhole(form.spec, form.widget.read(), LOCALE)) return void (problem.textContent = say("skip_question"));
+      if (!problem.textContent && !isWhole(form.spec, form.widget.read(), LOCALE))
+        return void (problem.textContent = say("skip_question"));
       if (!isLast) return turn(1);
       keep();
       submit(sitting);
       advance();
     };
-    const onward = make("button", { class: "sy-button sy-onward" }, say(isLast ? "submit_quiz" : "next_question"), !isLast && icon("next"));
-    const back = at > 0 && button("sy-button sy-quiet", () => turn(-1), icon("back"), say("back"));
+    const onward = make(
+      "button",
+      { class: "sy-button sy-onward" },
+      say(isLast ? "submit_quiz" : "next_question"),
+      !isLast && icon("next"),
+    );
+    const back = at > 0 && iconButton("back", say("previous_question"), () => turn(-1));
     fill(form.actions, back, form.hintButton(), onward, problem);
     const place = say("question_place", { number: at + 1, total: replies.length });
-    const bar = make("progress", { max: String(replies.length), value: String(at + 1), "aria-hidden": "true" });
+    const bar = make("progress", {
+      max: String(replies.length),
+      value: String(at + 1),
+      "aria-hidden": "true",
+    });
     return [make("h3", { class: "sy-label", tabindex: "-1" }, place), bar, block];
   };
 
@@ -110,7 +129,7 @@ export const quizBlock = (root, player, key) => {
     const canRetry = attemptsLeft() > 0 && percentOf(scoreIn(best)) < 100;
     const review = sitting.replies.map(([question, reply]) => {
       const { block, form } = formFor(question, reply, attempts - 1);
-      form.showFeedback(reply, !canRetry || best.isPassed);
+      form.showFeedback(reply, !canRetry);
       form.fields.disabled = true;
       return block;
     });
@@ -119,7 +138,12 @@ export const quizBlock = (root, player, key) => {
         "div",
         { class: "sy-outcome", "data-mark": result.isPassed ? "right" : "wrong" },
         ring(percent),
-        make("div", {}, make("h3", { tabindex: "-1" }, say(result.isPassed ? "passed" : "failed")), piece(holder, result.isPassed ? "passed" : "failed")),
+        make(
+          "div",
+          {},
+          make("h3", { tabindex: "-1" }, say(result.isPassed ? "passed" : "failed")),
+          piece(holder, result.isPassed ? "passed" : "failed"),
+        ),
       ),
       facts([
         [say("score"), pointsText(scoreIn(result))],
@@ -131,9 +155,12 @@ export const quizBlock = (root, player, key) => {
         { class: "sy-actions" },
         player.onwardButton(key, false),
         canRetry && button("sy-button sy-secondary", start, icon("turn"), say("try_again")),
-        canRetry && !!quiz.attempts && make("span", { class: "sy-aside" }, say("attempts_left", { number: attemptsLeft() })),
+        canRetry &&
+          !!quiz.attempts &&
+          make("span", { class: "sy-aside" }, say("attempts_left", { number: attemptsLeft() })),
       ),
-      "review" in holder.dataset && make("details", { class: "sy-review" }, make("summary", {}, say("review"), icon("down")), ...review),
+      "review" in holder.dataset &&
+        make("details", { class: "sy-review" }, make("summary", {}, say("review"), icon("down")), ...review),
     ];
   };
 

@@ -37,7 +37,11 @@ const typingWidget = (root) => ({
 const matchingWidget = (root, seed, shuffles) => {
   if (shuffles) root.append(...shuffled(findAll("[data-part]", root), seed, partOf));
   const [rows, selects] = [findAll("[data-part]", root), fieldsIn(root)];
-  const matches = disordered(findAll("datalist option", root), `${seed} matches`, (each) => each.getAttribute("value") ?? "");
+  const matches = disordered(
+    findAll("datalist option", root),
+    `${seed} matches`,
+    (each) => each.getAttribute("value") ?? "",
+  );
   find("datalist", root).remove();
   for (const select of selects) select.append(...matches.map(copyOf));
   return {
@@ -128,10 +132,12 @@ const sortingWidget = (root, seed) => {
     }
   };
   return {
-    read: () => bins.flatMap((bin) => findAll("[data-part]", bin).map((chip) => `${partOf(chip)}=${bin.dataset.bin}`)),
+    read: () =>
+      bins.flatMap((bin) => findAll("[data-part]", bin).map((chip) => `${partOf(chip)}=${bin.dataset.bin}`)),
     write(reply) {
       const places = placesIn(reply);
-      for (const chip of chips) (bins.find((bin) => bin.dataset.bin === places.get(partOf(chip))) ?? pile).append(chip);
+      for (const chip of chips)
+        (bins.find((bin) => bin.dataset.bin === places.get(partOf(chip))) ?? pile).append(chip);
     },
   };
 };
