@@ -100,6 +100,7 @@ def test_the_demo_undoes_a_turn_around_the_authors_edit(tmp_path):
     screen = json.loads((tmp_path / "course/screens/welcome.json").read_bytes())
     assert screen["blocks"][0]["text"] == "Know two ways out. Meet at the north gate."
     assert not (tmp_path / "course/theme/style.css").exists()
+    assert done.stdout.endswith("/course/dist/web/index.html\n")
 
 
 def test_the_demo_leaves_a_folder_in_use_alone(tmp_path):

@@ -6,6 +6,7 @@ import typer
 
 from syllaba import Caller, Rejected
 from syllaba_cli.invocation import from_folder, person
+from syllaba_cli.views.builds import show_build
 from syllaba_cli.views.chats import show_chats
 from syllaba_cli.views.terminal import plain, say, styled
 from syllaba_cli.views.turns import TurnView, turn_line
@@ -42,7 +43,10 @@ def demo(
 
         _step(5, "What the agent lacked: syllaba history --chats")
         show_chats(course.run("syllaba_chat_summary", {}, author, whole=True))
-        say(f"\nThe course is in {plain(course.root)}. There, try `syllaba history` and `syllaba redo`.")
+
+        _step(6, "You build the course: syllaba build")
+        say(f"The course is in {plain(course.root)}. There, try `syllaba history` and `syllaba redo`.")
+        show_build(course.run("syllaba_build", {}, author, whole=True), course.root)
 
 
 def _empty_folder(folder: Path | None) -> Path:
