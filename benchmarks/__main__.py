@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator, Callable
 from pathlib import Path
 
 from benchmarks.results import HEADER, Result
-from benchmarks.rows import chats, commands, edits, server, validation
+from benchmarks.rows import builds, chats, commands, edits, server, validation
 
 ROWS: dict[str, Callable[[Path], AsyncIterator[Result]]] = {
     "edit": edits.edit,
@@ -18,6 +18,8 @@ ROWS: dict[str, Callable[[Path], AsyncIterator[Result]]] = {
     "validate": validation.validate,
     "chats": chats.summary,
     "long-history": edits.long_history,
+    "build": builds.build,
+    "player": builds.player,
 }
 
 
@@ -34,7 +36,7 @@ async def measure(names: list[str], folder: Path | None) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(
         prog="python -m benchmarks",
-        description="Time Syllaba beside whichever of git, mcp-server-git and jq are on the PATH.",
+        description="Time Syllaba beside whichever of git, mcp-server-git, jq and mdbook are on the PATH.",
     )
     parser.add_argument("rows", nargs="*", metavar="ROW", help=f"any of {', '.join(ROWS)}; all by default")
     parser.add_argument("--folder", type=Path, help="where to work, if the temporary folder is not on a disk")
