@@ -159,6 +159,11 @@ def test_a_broken_template_is_named(tmp_path, template):
         build(component(tmp_path, template, {}))
 
 
+def test_a_file_in_another_encoding_is_named_and_not_garbled(tmp_path):
+    with pytest.raises(Rejected, match=r"template\.html is not UTF-8"):
+        build(component(tmp_path, "<p>Café</p>".encode("cp1252"), {}))
+
+
 def test_every_block_type_s_example_renders_with_its_id_on_its_root(tmp_path):
     blocks = [kinds.KINDS[name].model.example | {"id": name} for name in kinds.block_types()]
     files = dict.fromkeys(re.findall(r"media/[\w.]+", json.dumps(blocks)), b"x")

@@ -28,6 +28,11 @@ def _icon(name: str) -> Markup:
     return Markup(f'<svg class="sy-icon" aria-hidden="true"><use href="#icon:{name}"/></svg>')
 
 
+def _variables(block: Node) -> list[tuple[str, str]]:
+    """The id and key of each that a free object may use. Its script knows them by id."""
+    return list(zip(block.written.get("variables", ()), block.variables, strict=True))
+
+
 class Blocks:
     def __init__(self, snapshot: Snapshot, course: Node, media: Media) -> None:
         self._media = media
@@ -63,9 +68,7 @@ class Blocks:
             object=self._object,
             size=media.files.size,
             url=media.url,
-            variables=lambda block: (
-                list(zip(block.written["variables"], block.variables, strict=True)) if block.variables else []
-            ),
+            variables=_variables,
         )
 
     def render(self, template: str, **values: Any) -> str:
@@ -113,7 +116,7 @@ class Blocks:
 
     def _captions(self, path: str) -> str:
         # From file:// a browser loads no track from a file.
-        return data_url("text/vtt", self._media.files.read(path))
+        return data_url("text/vtt", self._media.text(path).encode())
 
     def _embed(self, url: str) -> str:
         self.has_embeds = True

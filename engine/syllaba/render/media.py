@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from urllib.parse import quote
 
 from syllaba.course import links
+from syllaba.errors import Rejected
 from syllaba.render.snapshot import Files
 
 # A browser that is led to one of these runs its scripts, and from file:// `download` does not stop it.
@@ -53,7 +54,10 @@ class Media:
         return self.url(path) + mark + fragment
 
     def text(self, path: str) -> str:
-        return self.files.read(path).decode("utf-8-sig", errors="replace")
+        try:
+            return self.files.read(path).decode("utf-8-sig")
+        except UnicodeDecodeError:
+            raise Rejected("unreadable-file", f"{path} is not UTF-8 text.", "Save it as UTF-8.") from None
 
     def mentioned(self, mention: str, within: str) -> str | None:
         """The file that an address means in the file `within`."""
