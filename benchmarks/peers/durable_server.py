@@ -14,7 +14,8 @@ from syllaba_cli.mcp.stdio import serve_on_stdio
 
 FOLDER = sys.argv[1]
 store = sqlite3.connect(f"{FOLDER}/journal.db", isolation_level=None)
-store.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; CREATE TABLE log (entry)")
+store.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 200")
+store.execute("CREATE TABLE log (entry)")
 
 
 async def list_tools(_context: Any, _page: Any) -> ListToolsResult:

@@ -14,6 +14,8 @@ DATABASE = "journal.db"
 LOG, LOG_INDEX = f"{DATABASE}-wal", f"{DATABASE}-shm"
 FORMAT = 1
 DAMAGED = "damaged-journal"
+# A short log is soon written over, and syncing that is quicker than syncing one that grows.
+_SETTINGS = ("journal_mode = WAL", "synchronous = FULL", "fullfsync = ON", "wal_autocheckpoint = 200")
 
 
 class Store:
@@ -30,7 +32,7 @@ class Store:
                 message = f"The journal has format {format}, and this Syllaba reads format {FORMAT}."
                 raise Rejected("newer-format", message, "Upgrade Syllaba.")
             self.is_new = format == 0
-            for setting in ("journal_mode = WAL", "synchronous = FULL", "fullfsync = ON"):
+            for setting in _SETTINGS:
                 self.run(f"PRAGMA {setting}")
         except BaseException:
             self.close()
