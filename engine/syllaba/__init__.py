@@ -9,9 +9,9 @@ if TYPE_CHECKING:
     from syllaba.api import Course
     from syllaba.library import Library
     from syllaba.operations.catalogue import Definition, definitions
-    from syllaba.teaching.guide import AGENT_GUIDE
     from syllaba.serving.access import EVERYTHING, Access, Scope
     from syllaba.serving.toolbox import Toolbox
+    from syllaba.teaching.guide import AGENT_GUIDE
 
 __all__ = [
     "AGENT_GUIDE",
