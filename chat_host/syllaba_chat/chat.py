@@ -220,6 +220,7 @@ class Chat:
             self.id,
             lambda call: agent.profile.is_ours(call, tools),
             tool_name=agent.profile.tool_name,
+            command_in_title=agent.profile.command_in_title,
             scoped=self._section is not None,
             empty_folder=agent.launch.working_folder,
             may_search_root=agent.launch.is_sandboxed or not agent.profile.searches_journal,

@@ -37,6 +37,7 @@ class Policy:
     empty_folder: Path | None = None
     """Its session's folder, where that is not the course. Its files are taken as meant for the course."""
     may_search_root: bool = True
+    command_in_title: bool = False
     tool_name: Callable[[ToolCall], str | None] = lambda call: call.name
 
     def objection_to(self, call: ToolCall) -> Attempt | None:
@@ -45,8 +46,8 @@ class Policy:
             return None
         tool, action = self.tool_name(call) or call.action, call.action
         paths = [self._as_meant(path) for path in call.paths]
-        if call.command or action == "execute":
-            return Attempt(tool, "execute", command=call.command)
+        if (command := call.command(in_title=self.command_in_title)) or action == "execute":
+            return Attempt(tool, "execute", command=command)
         if action in ("fetch", "other"):
             return Attempt(tool, action, paths[0] if call.announced_paths else None)
         if action not in ("read", "search") or self.scoped:

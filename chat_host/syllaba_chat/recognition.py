@@ -1,13 +1,18 @@
 """Telling Syllaba's tools from an agent's own. Each agent names them in its own way."""
 
+import re
 from collections.abc import Collection
+from pathlib import PurePath
 
 from syllaba.chats.refusals import EDITS
+from syllaba.operations.catalogue import operations
 from syllaba_chat.messages import field, text
 from syllaba_chat.tool_calls import ToolCall, command_line
 
 SERVER = "syllaba"
-_PREFIXES = ("", f"mcp__{SERVER}__", f"mcp_{SERVER}_", f"{SERVER}__", f"{SERVER}_")
+_QUALIFIED = re.compile(
+    rf"(?:(?:mcp(?:__|[_./:]))?{SERVER}(?:__|[_./]|: ?))?({SERVER}_\w+)(?: \({SERVER} MCP Server\))?", re.I
+)
 
 
 def by_any_sign(call: ToolCall, tools: Collection[str]) -> bool:
@@ -16,22 +21,37 @@ def by_any_sign(call: ToolCall, tools: Collection[str]) -> bool:
     server = text(meta, "claudeCode", "mcpServer", "name") or text(meta, "gemini-cli", "mcp", "server_name")
     if server:
         return server == SERVER
-    if call.name and _names_a_tool(call.name, tools):
+    if _tool_named(call.name, tools):
         return True
-    # A model chooses its arguments, and titles quote them: neither counts on a command or a file's edit.
-    if command_line(arguments) or call.announced_paths or (call.action in EDITS and call.paths):
+    # A model chooses its arguments, and titles quote them: neither counts on a command.
+    if command_line(arguments):
         return False
+    touches_files = bool(call.announced_paths or (call.action in EDITS and call.paths))
     if server := text(arguments, "server"):
         return (
             server == SERVER
             and arguments.keys() <= {"server", "tool", "arguments"}
-            and call.action in ("execute", "other")
-            and ("tool" not in arguments or text(arguments, "tool") in tools)
+            and not touches_files
+            and (
+                text(arguments, "tool") in tools
+                if "tool" in arguments
+                else call.action in ("execute", "other")
+            )
         )
-    if call.name or call.action in ("execute", "fetch"):
+    title = text(call.fields, "title") or ""
+    if call.name or not (tool := _tool_named(title, tools)):
         return False
-    return _names_a_tool(text(call.fields, "title") or "", tools)
+    if not (touches_files or call.action in ("execute", "fetch")):
+        return True
+    # Here the title could be a file, a command or a model's description of one, so the arguments must agree.
+    return (
+        isinstance(arguments, dict)
+        and arguments.keys() <= {"course", *operations()[tool].arguments.model_fields}
+        and not (call.action == "execute" and "/" in title)
+        and not any(PurePath(path).name == PurePath(title).name for path in call.paths)
+    )
 
 
-def _names_a_tool(name: str, tools: Collection[str]) -> bool:
-    return any(name.startswith(prefix) and name.removeprefix(prefix) in tools for prefix in _PREFIXES)
+def _tool_named(name: str | None, tools: Collection[str]) -> str | None:
+    found = _QUALIFIED.fullmatch(name or "")
+    return found[1] if found and found[1] in tools else None

@@ -2,14 +2,33 @@
 
 import re
 import shlex
+import shutil
 from typing import Any, cast, get_args
 
+from syllaba.chats.programs import program_of
 from syllaba.chats.refusals import Action
 from syllaba_chat.messages import field, items, merged, text
 
 _PATH_ARGUMENTS = (
     *("file_path", "filePath", "filepath", "notebook_path", "absolute_path", "path", "dir_path", "directory"),
     *("source", "destination"),
+)
+_USUAL_PROGRAMS = frozenset(
+    (
+        "cd",
+        "curl",
+        "ffmpeg",
+        "git",
+        "magick",
+        "node",
+        "npm",
+        "npx",
+        "pandoc",
+        "pip",
+        "python",
+        "python3",
+        "rg",
+    )
 )
 _SENTENCE = re.compile(r"[A-Z][a-z]*(?![\w=])")
 
@@ -32,6 +51,9 @@ class ToolCall:
             # OpenCode calls a read or an edit "other" when it asks to leave its own folder.
             elif value not in (None, {}, []) and (key, value) != ("kind", "other"):
                 self.fields[key] = value
+        # A call without arguments is not one whose arguments are unknown.
+        if field(update, "rawInput") == {}:
+            self.fields.setdefault("rawInput", {})
 
     @property
     def action(self) -> Action:
@@ -74,13 +96,16 @@ class ToolCall:
         keys = ("glob", "include", "include_pattern", *(() if is_grep else ("pattern",)))
         return [pattern for key in keys if (pattern := text(arguments, key))]
 
-    @property
-    def command(self) -> str | None:
+    def command(self, *, in_title: bool) -> str | None:
+        """`in_title` is for an agent that is known to give a command as the title."""
         if command := command_line(field(self.fields, "rawInput")):
             return command
         title = text(self.fields, "title")
-        # Gemini gives the command only as the title. A title such as "Run the tests" is not one.
-        return title if self.action == "execute" and title and not _SENTENCE.match(title) else None
+        if self.action != "execute" or not title or _SENTENCE.match(title):
+            return None
+        # Another agent's title may be prose, whose first word must not be kept as a program.
+        program = program_of(title)
+        return title if in_title or program in _USUAL_PROGRAMS or shutil.which(program) else None
 
 
 def command_line(arguments: Any) -> str | None:

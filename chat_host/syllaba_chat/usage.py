@@ -18,7 +18,9 @@ class Spending:
 
 
 def tokens_anywhere(spending: Spending) -> Tokens | None:
-    return tokens_in_response(spending) or tokens_of_calls(spending)
+    # The SDK's own PromptResponse has room for usage only in `_meta`.
+    in_meta = _tokens(field(spending.response, "_meta", "usage"))
+    return tokens_in_response(spending) or in_meta or tokens_of_calls(spending)
 
 
 def tokens_in_response(spending: Spending) -> Tokens | None:

@@ -3,7 +3,7 @@ import pytest
 from syllaba_chat import Profile, profile_named
 from syllaba_chat.policy import Attempt, Policy, permission_answer
 from syllaba_chat.tool_calls import ToolCall
-from syllaba_chat.usage import Spending, tokens_in_response
+from syllaba_chat.usage import Spending, tokens_anywhere, tokens_in_response
 
 TOOLS = {"syllaba_update", "syllaba_write_file"}
 ANY_AGENT = Profile(command=("agent",))
@@ -35,6 +35,14 @@ OURS = {
     "qwen": [{"kind": "edit", "_meta": {"toolName": "mcp__syllaba__syllaba_update"}}],
     "by name": [{"name": "syllaba_update"}],
     "by title": [{"kind": "edit", "title": "mcp__syllaba__syllaba_update", "rawInput": {"id": "intro"}}],
+    "as a command": [{"kind": "execute", "title": "syllaba_update", "rawInput": {"id": "intro", "set": {}}}],
+    "as a file's edit": [
+        {"kind": "edit", "title": "syllaba_write_file", "rawInput": {"path": "theme/a.css", "text": ""}},
+        {"locations": [{"path": "theme/a.css"}]},
+    ],
+    "server and tool": [{"kind": "edit", "rawInput": {"server": "syllaba", "tool": "syllaba_update"}}],
+    **{title: [{"title": title}] for title in ("syllaba/syllaba_update", "syllaba.syllaba_update")},
+    **{t: [{"title": t}] for t in ("syllaba: syllaba_update", "syllaba_update (syllaba MCP Server)")},
 }
 NOT_OURS = {
     "another server": claude("other") | {"title": "syllaba_update"},
@@ -48,6 +56,18 @@ NOT_OURS = {
     },
     "a command named like a tool": {"kind": "execute", "title": "syllaba_update"},
     "a file named like a tool": {"kind": "edit", "title": "syllaba_update", "locations": [{"path": "a"}]},
+    "a command described as a tool": {
+        "kind": "execute",
+        "title": "syllaba_update",
+        "rawInput": {"cmd": "ls"},
+    },
+    "a script named like a tool": {"kind": "execute", "title": "syllaba/syllaba_update", "rawInput": {}},
+    "an edit titled by its file": {
+        "kind": "edit",
+        "title": "syllaba_write_file",
+        "rawInput": {"path": "a/syllaba_write_file", "text": ""},
+    },
+    "another server's title": {"title": "syllaba_update (other MCP Server)"},
     "a title that mentions a tool": {"title": "syllaba_update; rm a"},
     "nothing at all": {},
     "odd shapes": {"kind": [], "name": 3, "_meta": "x", "rawInput": [1], "locations": [None, {"path": 1}]},
@@ -114,6 +134,7 @@ def test_a_search_stays_inside_the_course(objection, name, arguments, allowed):
         ({"kind": "execute", "rawInput": {"command": ["bash", "-lc", "node a"]}}, "bash -lc 'node a'"),
         ({"kind": "execute", "title": "node a"}, "node a"),
         ({"kind": "execute", "title": "Run the build"}, None),
+        ({"kind": "execute", "title": "ACME-merger figures"}, None),
         ({"kind": "read", "rawInput": {"command": "cat a"}, "locations": [{"path": "a"}]}, "cat a"),
     ],
 )
@@ -142,3 +163,4 @@ def test_a_refusal_never_picks_an_option_that_allows():
 def test_tokens_are_counted_once_or_are_unknown(usage, tokens):
     expected = tokens and {"input": tokens[0], "output": tokens[1]}
     assert tokens_in_response(Spending({"usage": usage}, [])) == expected
+    assert tokens_anywhere(Spending({"_meta": {"usage": usage}}, [])) == expected

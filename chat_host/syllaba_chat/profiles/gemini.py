@@ -49,6 +49,7 @@ GEMINI = from_npm(
     environment={"GEMINI_CLI_TRUST_WORKSPACE": "true"},
     mode="default",
     course_arguments=_course_arguments,
+    command_in_title=True,
     tool_name=_tool_name,
     is_ours=_is_ours,
 )

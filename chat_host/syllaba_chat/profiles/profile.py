@@ -44,6 +44,8 @@ class Profile:
     """Requests of its own, and not its model's. They are declined, but are no refusals."""
     reports_failure: Callable[[Any], bool] = lambda _update: False
     """For an agent that ends a failed turn as if it had succeeded: whether this update gives it away."""
+    command_in_title: bool = False
+    """It gives a shell command only as the call's title."""
     tool_name: Callable[[ToolCall], str | None] = lambda call: call.name
     is_ours: Callable[[ToolCall, Collection[str]], bool] = by_any_sign
     tokens: Callable[[Spending], Tokens | None] = tokens_anywhere
