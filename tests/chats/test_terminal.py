@@ -85,6 +85,21 @@ def test_a_person_confirms_looks_undoes_and_finds_their_request_again(course):
     assert (requests[1:], course.files()) == ([request, request], before)
 
 
+@pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
+def test_closing_the_terminal_at_the_prompt_ends_the_chat_quietly(course):
+    keyboard, terminal = os.openpty()
+    command = [sys.executable, "-m", "syllaba_cli", *CHAT]
+    streams = {"stdin": terminal, "stdout": terminal, "stderr": subprocess.PIPE}
+    with subprocess.Popen(command, cwd=course.root, env=os.environ | {"TERM": "xterm"}, **streams) as chat:
+        os.close(terminal)
+        try:
+            Terminal(keyboard).until(READY)
+            os.close(keyboard)
+            assert (chat.communicate(timeout=60)[1], chat.returncode) == (b"", 0)
+        finally:
+            chat.kill()
+
+
 def test_commands_work_through_a_pipe_and_an_unknown_one_is_not_sent(course):
     lines = [script(update("intro", "New.")), "/undo", "/redo", "/udno", script()]
     done = syllaba(*CHAT, "--json", cwd=course.root, input="\n".join(lines), author=None, CLAUDECODE="")

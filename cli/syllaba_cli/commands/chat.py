@@ -17,6 +17,7 @@ from syllaba_cli.invocation import (
     print_json,
 )
 from syllaba_cli.mcp.options import Confirm, tool_names
+from syllaba_cli.views.hangup import outliving_the_reader
 from syllaba_cli.views.terminal import one_line, plain, say, styled
 from syllaba_cli.views.turns import TurnView
 
@@ -32,6 +33,7 @@ _REMEMBERS = {
 }
 
 
+@outliving_the_reader()
 def chat(
     agent: Annotated[
         str | None, typer.Option(metavar="NAME", help="From `syllaba agents list`. The default is claude.")
