@@ -42,7 +42,8 @@ def test_every_example_runs_and_causes_no_diagnostic(course, page):
 
 def test_the_stylesheet_example_keeps_the_rules_that_were_there(folder):
     (written,) = re.findall(r'"text": ("body.*")\}\}', skill_page("design").text)
-    assert json.loads(written).startswith((folder / "theme/style.css").read_text())
+    earlier = (folder / "theme/style.css").read_text()
+    assert json.loads(written).startswith(earlier.replace("#222", "var(--text)"))
 
 
 def test_the_contrast_examples_are_worked_out_rightly():
@@ -68,8 +69,11 @@ def test_a_skill_is_in_the_agent_skills_format_and_links_to_its_references(skill
     # Either of these would end a plain YAML scalar.
     assert len(skill.description) <= 1024 and not re.search(r": | #", skill.description)
     assert len(skill.text) < 6000
-    linked = {f"{skill.name}/{file}" for file in re.findall(r"\]\((references/[^)]+)\)", skill.text)}
-    assert linked == {each.file for each in skill.references}
+    linked = re.findall(r"\[([^]]+)\]\((references/[^)]+)\)", skill.text)
+    # A link's words are the name that syllaba_docs lists, and its target is the installed file.
+    assert {(words, f"{skill.name}/{file}") for words, file in linked} == {
+        (each.name, each.file) for each in skill.references
+    }
 
 
 def test_the_guide_has_a_job_for_every_tool_and_skill():
@@ -131,7 +135,9 @@ def test_a_skill_is_the_same_by_every_route_with_no_course(tmp_path):
         assert run("docs", page.name, cwd=tmp_path).stdout == page.text
 
 
-@pytest.mark.parametrize("name", ["questions/flaws", "references/flaws.md", "Syllaba-Questions/Flaws"])
+@pytest.mark.parametrize(
+    "name", ["questions/flaws", "references/flaws.md", "Syllaba-Questions/Flaws", "flaws.md#top"]
+)
 def test_a_reference_is_found_as_a_skill_links_to_it(name):
     assert docs(page=name)["page"] == "syllaba-questions/flaws"
 
@@ -152,10 +158,24 @@ def test_an_unknown_page_is_rejected_with_those_that_exist(name):
         ("learning objectives verbs", "syllaba-planning/objectives"),
         ("import footnotes", "import"),
         ("Claude Code hooks", "agents"),
+        ("branching", "syllaba-interaction"),
+        ("branch on quiz result", "syllaba-interaction"),
+        ("quiz pass mark", "elements"),
     ],
 )
 def test_a_search_finds_the_page_that_answers_it(query, page):
     assert page in [match["page"] for match in docs(query=query)["matches"][:2]]
+
+
+@pytest.mark.parametrize("name", ["go_to", "syllaba_apply"])
+def test_a_search_for_a_name_finds_only_passages_that_have_it(name):
+    matches = docs(query=name)["matches"]
+    assert matches and all(name in match["heading"] + match["text"] for match in matches)
+
+
+@pytest.mark.parametrize("query", ["export to zzzz", "a qqqq course"])
+def test_a_match_on_the_lesser_words_alone_is_left_out(query):
+    assert docs(query=query)["matches"] == []
 
 
 @pytest.mark.parametrize("query", ['"', "zzzz* (^qqqq:", "火災", "\0"])
@@ -193,3 +213,19 @@ def test_instructions_mention_only_what_the_caller_has():
     warning = "Only these tools can write"
     assert warning in instructions(["a"], Caller("agent:a", chat="chat"), TOOLS)
     assert warning not in instructions(["a"], AGENT, TOOLS)
+
+
+def test_the_event_that_branches_on_a_quiz_leads_to_the_recap(course):
+    (event,) = re.findall(r'`(\{"type": "event", "when": "next".*?)`', skill_page("interaction").text)
+    options = [{"text": "Leave", "correct": True}, {"text": "Wait"}]
+    question = {"type": "choice", "prompt": "The alarm goes. What now?", "options": options}
+    quiz = {"type": "quiz", "id": "quiz", "questions": [question]}
+    text = [{"type": "text", "text": "Leave at once."}]
+    screens = [
+        {"id": "exam", "title": "Exam", "blocks": [quiz], "events": [json.loads(event)]},
+        {"id": "refresher", "title": "Recap", "role": "branch", "next": "farewell", "blocks": text},
+        {"id": "farewell", "title": "Farewell", "blocks": text},
+    ]
+    section = {"type": "section", "title": "Exam", "screens": screens}
+    done = course.engine.call("syllaba_add", {"parent": "course", "element": section}, AGENT)
+    assert done["ok"] and not done["diagnostics"], done

@@ -3,7 +3,7 @@ from importlib import metadata
 
 import pytest
 
-from syllaba import Rejected
+from syllaba import Caller, Library, Rejected
 
 
 def test_status_gives_versions_and_the_format_to_a_reader(course):
@@ -43,3 +43,9 @@ def test_status_answers_when_nothing_else_can(course):
         course.agent.run("overview")
     status = course.agent.run("status")
     assert (status["format"]["course"], status["newest_error"]["code"]) == (7, "damaged-journal")
+
+
+def test_status_answers_with_no_course():
+    status = Library().run("syllaba_status", {}, Caller("agent:reader"))
+    assert status["versions"]["syllaba"] == metadata.version("syllaba") and "course" in status["hint"]
+    assert (status["format"], status["newest_error"]) == ({"course": None, "supported": 1}, None)

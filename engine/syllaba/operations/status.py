@@ -13,8 +13,8 @@ from syllaba.caller import Caller
 from syllaba.course import jsontext, paths
 from syllaba.course.models import FORMAT
 from syllaba.journal.store import FOLDER
-from syllaba.operations.call import Job
-from syllaba.operations.declare import Answer, Arguments, job
+from syllaba.operations.call import Surroundings
+from syllaba.operations.declare import Answer, Arguments, general
 from syllaba.operations.moments import stamp
 
 _LIBRARIES = ("syllaba", "mcp", "agent-client-protocol", "pydantic")
@@ -24,20 +24,22 @@ class Status(Arguments):
     pass
 
 
-# A job takes no lock and opens no journal, either of which may be what is wrong.
-@job("syllaba_status", read_only=True)
-def status(job: Job, request: Status) -> Answer:
+# It takes no lock and opens no journal, either of which may be what is wrong.
+@general("syllaba_status", uses_course=True)
+def status(surroundings: Surroundings, request: Status) -> Answer:
     """For troubleshooting: the versions, which optional extras are installed, the course's format, and the
     newest error."""
+    root = surroundings.root
     python = ".".join(map(str, sys.version_info[:3]))
     versions = {name: _version(name) for name in _LIBRARIES}
-    return {
+    answer = {
         "versions": versions | {"python": python, "sqlite": sqlite3.sqlite_version},
         "platform": sys.platform,
         "extras": _extras(),
-        "format": {"course": _format(job.root), "supported": FORMAT},
-        "newest_error": _newest_error(job.root, job.caller),
+        "format": {"course": _format(root) if root else None, "supported": FORMAT},
+        "newest_error": _newest_error(root, surroundings.caller) if root else None,
     }
+    return answer if root else answer | {"hint": "Name a course as `course` for its format and newest error."}
 
 
 def _version(distribution: str) -> str | None:

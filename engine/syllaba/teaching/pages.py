@@ -80,9 +80,9 @@ def all_pages() -> tuple[Page, ...]:
 
 
 def lookup(name: str, pages: Iterable[Page]) -> Page | None:
-    """A page by its name, its URI or its file. A skill's prefix may be left out."""
-    name = name.strip().lower().removeprefix("syllaba://skills/").removesuffix(".md").removesuffix("/skill")
-    name = name.replace("references/", "")
+    """A page by its name, its URI or a link to it. A skill's prefix may be left out."""
+    name = name.partition("#")[0].strip().lower().removeprefix("syllaba://skills/")
+    name = name.removesuffix(".md").removesuffix("/skill").replace("references/", "")
     named = {page.name: page for page in pages}
     if found := named.get(name) or named.get(PREFIX + name):
         return found

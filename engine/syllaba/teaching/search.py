@@ -1,7 +1,9 @@
 """Finds the passages of the skills and the manual that answer a question."""
 
+import math
 import re
 import sqlite3
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing
 from typing import Any
@@ -9,7 +11,11 @@ from typing import Any
 from syllaba.teaching.pages import Page, all_pages, find_page
 
 _PASSAGE = 900
-_SHOWN = 6
+_SHOWN = 5
+_LEAST_COVER = 0.55
+"""A match has this share of the query's words, by weight."""
+_LEAST_SCORE = 0.4
+"""And this share of the best match's score."""
 _FILLER = "a an and are can do does for how i in is it me my of on or should the to what when where why with"
 
 
@@ -22,7 +28,10 @@ def consult(query: str | None = None, page: str | None = None) -> dict[str, Any]
         return {"skills": index("skill"), "manual": index("manual")}
     if matches := _search(query):
         return {"matches": matches}
-    return {"matches": [], "hint": "Try other words, in English. With no query, the pages are listed."}
+    return {
+        "matches": [],
+        "hint": "Try fewer or other words, in English. With no query, the pages are listed.",
+    }
 
 
 def index(kind: str) -> list[dict[str, Any]]:
@@ -42,18 +51,40 @@ def _references(page: Page) -> dict[str, list[str]]:
 
 
 def _search(query: str) -> list[dict[str, str]]:
-    words = list(dict.fromkeys(re.findall(r"[^\W_]+", query.lower())))
-    if not (words := [word for word in words if word not in _FILLER.split()] or words):
-        return []
+    words = list(dict.fromkeys(re.findall(r"[^\W_]+(?:_[^\W_]+)*", query.lower())))
+    words = [word for word in words if word not in _FILLER.split()] or words
+    passages = [(page.name, *passage) for page in all_pages() for passage in _passages(page)]
+    covered: dict[int, float] = defaultdict(float)
+    scores: dict[int, float] = defaultdict(float)
+    whole = 0.0
+    for found in _occurrences(words, passages):
+        # A rare word says more of what is sought than a common one.
+        whole += (weight := math.log(1 + len(passages) / (1 + len(found))))
+        for row, score in found.items():
+            covered[row] += weight
+            scores[row] += score
+    strong = {row: scores[row] * share for row in covered if (share := covered[row] / whole) >= _LEAST_COVER}
+    best = sorted(strong, key=lambda row: -strong[row])[:_SHOWN]
+    return [
+        dict(zip(("page", "heading", "text"), passages[row], strict=True))
+        for row in best
+        if strong[row] >= _LEAST_SCORE * strong[best[0]]
+    ]
+
+
+def _occurrences(words: list[str], passages: list[tuple[str, str, str]]) -> Iterator[dict[int, float]]:
+    """For each word, the score of each passage that has it."""
     with closing(sqlite3.connect(":memory:")) as database:
         database.execute("CREATE VIRTUAL TABLE passages USING fts5(page, heading, text, tokenize = porter)")
-        rows = ((page.name, *passage) for page in all_pages() for passage in _passages(page))
-        database.executemany("INSERT INTO passages VALUES (?, ?, ?)", rows)
-        sql = "SELECT * FROM passages WHERE passages MATCH ? ORDER BY bm25(passages, 2, 4, 1) LIMIT ?"
-        # Passages with all the words come before those with some.
-        queries = (joint.join(f'"{word}"' for word in words) for joint in (" AND ", " OR "))
-        found = dict.fromkeys(row for each in queries for row in database.execute(sql, (each, _SHOWN)))
-    return [dict(zip(("page", "heading", "text"), row, strict=True)) for row in list(found)[:_SHOWN]]
+        database.executemany("INSERT INTO passages VALUES (?, ?, ?)", passages)
+        sql = "SELECT rowid - 1, -bm25(passages, 2, 4, 1) FROM passages WHERE passages MATCH ?"
+        for word in words:
+            # The index cannot tell a name such as go_to from the words "go to".
+            yield {
+                row: score
+                for row, score in database.execute(sql, (f'"{word}"',))
+                if "_" not in word or word in " ".join(passages[row]).lower()
+            }
 
 
 def _passages(page: Page) -> Iterator[tuple[str, str]]:
