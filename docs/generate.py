@@ -46,7 +46,7 @@ def _table(heads: list[str], rows: list[list[str]]) -> str:
 def _spelling(parameter: Any) -> str:
     if parameter.param_type_name == "argument":
         name = parameter.metavar or parameter.name.upper()
-        return name if parameter.required or name.startswith("[") else f"[{name}]"
+        return (name if parameter.required else f"[{name}]") + "..." * (parameter.nargs == -1)
     names = ", ".join([*parameter.opts, *parameter.secondary_opts])
     if parameter.is_flag:
         return names

@@ -12,13 +12,13 @@ from types import FrameType
 from typing import Any, TypeVar
 
 from anyio.from_thread import BlockingPortal, start_blocking_portal
-from mcp.server.stdio import stdio_server
 
 from syllaba import Course
 from syllaba_chat import Chat, Listener, Profile, ToolServer
 from syllaba_chat.agent import Agent
 from syllaba_chat.servers import Endpoint, Service
 from syllaba_cli.mcp import course_server, serve_on_loopback
+from syllaba_cli.mcp.lines import serve_lines
 from syllaba_cli.views.terminal import plain
 from syllaba_cli.views.turns import TurnView
 
@@ -35,9 +35,7 @@ async def _serve_lines(service: Service, reader: asyncio.StreamReader, writer: a
     server = course_server(
         service.course, service.caller, service.on_call, confirm=service.confirm, ask=service.ask
     )
-    wire: Any = _Lines(reader, writer)
-    async with stdio_server(wire, wire) as (incoming, outgoing):
-        await server.run(incoming, outgoing, server.create_initialization_options())
+    await serve_lines(server, _Lines(reader, writer))
 
 
 class _Lines:

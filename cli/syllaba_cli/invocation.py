@@ -60,7 +60,7 @@ FolderOption = Annotated[
 ]
 JsonOption = Annotated[bool, typer.Option("--json", callback=use_json, help="Answer in JSON.")]
 CourseArgument = Annotated[
-    Path | None, typer.Argument(metavar="[COURSE]", help="The course's folder.", show_default=False)
+    Path | None, typer.Argument(metavar="COURSE", help="The course's folder.", show_default=False)
 ]
 
 

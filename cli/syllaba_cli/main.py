@@ -88,7 +88,8 @@ def main() -> None:
         command(words[:1] if words and words[0] in COMMANDS else COMMANDS)(prog_name="syllaba")
     except Rejected as rejection:
         invocation.show_rejection(rejection)
-        sys.exit(2 if isinstance(rejection, invocation.BadUsage) else 1)
+        # Only the engine reads a time, but one that it cannot read is unparsable input like any other.
+        sys.exit(2 if isinstance(rejection, invocation.BadUsage) or rejection.code == "bad-time" else 1)
     finally:
         # Collecting every module's objects at exit takes a tenth of a command's time.
         gc.freeze()

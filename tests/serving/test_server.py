@@ -191,7 +191,7 @@ def test_flags_and_environment_fill_the_caller(course, tmp_path):
 def test_a_mistaken_flag_aborts_the_start(course, flags, said):
     done = syllaba("mcp", *flags, cwd=course.root)
 
-    assert done.returncode in (1, 2)
+    assert done.returncode == (1 if "--section" in flags else 2)
     assert (done.stdout, said in done.stderr) == ("", True)
 
 
@@ -219,6 +219,29 @@ def test_stdio_works_when_its_output_is_no_pipe_and_outlives_a_bad_line(course, 
 
     answer = json.loads(output.read_bytes().splitlines()[1])["result"]["structuredContent"]
     assert (server.returncode, answer["error"]["code"], files_of(course.root)) == (0, "read-only", before)
+
+
+@pytest.mark.parametrize("from_file", [True, False])
+def test_every_request_is_answered_when_the_input_ends_at_once(course, tmp_path, from_file):
+    (course.root / "a.md").write_text("# A\n\nText.")
+    client = {"name": "x", "version": "1"}
+    hello = {"protocolVersion": "2025-11-25", "capabilities": {"elicitation": {}}, "clientInfo": client}
+    calls = {"remove": {"id": "quiz"}, "import": {"paths": ["a.md"]}, "update": RETITLE}
+    messages = [{"id": 1, "method": "initialize", "params": hello}, {"method": "notifications/initialized"}]
+    for tool, arguments in calls.items():
+        call = {"name": f"syllaba_{tool}", "arguments": arguments}
+        messages.append({"id": tool, "method": "tools/call", "params": call})
+    requests = tmp_path / "requests.jsonl"
+    requests.write_text("\n".join(json.dumps({"jsonrpc": "2.0"} | each) for each in messages))
+
+    with requests.open("rb") as file:
+        source = {"stdin": file} if from_file else {"input": file.read()}
+        command = [*SERVE, "--confirm", "syllaba_remove"]
+        done = subprocess.run(command, cwd=course.root, capture_output=True, timeout=60, **source)
+
+    results = {each.get("id"): each.get("result") for each in map(json.loads, done.stdout.splitlines())}
+    assert [results[tool]["structuredContent"]["ok"] for tool in calls] == [False, True, True]
+    assert (done.returncode, done.stderr) == (0, b"")
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C cannot be sent to one process")

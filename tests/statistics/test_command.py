@@ -105,3 +105,8 @@ def test_the_pages_program_runs(folder, monkeypatch):
     (program,) = re.findall(r"```python\n(.*?)```", PAGE.read_text(encoding="utf-8"), re.DOTALL)
     exec(program, names := {})
     assert "<h1><bdi>Fire safety" in names["page"]
+
+
+def test_a_time_that_cannot_be_read_is_bad_usage(course):
+    done = syllaba("history", "--chats", "--since", "soon", cwd=course.root)
+    assert done.returncode == 2 and "not a time" in done.stderr

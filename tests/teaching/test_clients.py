@@ -157,7 +157,8 @@ def test_installing_again_lifts_no_limit_until_reset(folder):
 
 @pytest.mark.parametrize("options", [["missing"], ["--tools", "syllaba_raed"], ["--section", "nothing"]])
 def test_an_entry_that_could_not_start_is_not_written(folder, cursor, options):
-    assert run("mcp", "install", "cursor", *options, cwd=folder).status == 1 and not cursor.exists()
+    status = run("mcp", "install", "cursor", *options, cwd=folder).status
+    assert (status, cursor.exists()) == (2 if "--tools" in options else 1, False)
 
 
 @pytest.fixture

@@ -42,3 +42,8 @@ def test_the_wheel_carries_the_manual_and_the_skills(tmp_path):
     assert done.stdout == "From the wheel.\n"
     assert all((teaching / "skills" / page.file).is_file() for page in skill_pages())
     assert (tmp_path / "site/syllaba_cli/connecting/launcher.cjs").is_file()
+
+
+def test_an_arguments_name_leaves_its_brackets_and_dots_to_the_usage_line():
+    arguments = [p for _, c in generate.commands() for p in c.params if p.param_type_name == "argument"]
+    assert arguments and not [each.metavar for each in arguments if set(each.metavar or "") & set("[.")]

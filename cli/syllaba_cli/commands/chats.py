@@ -42,7 +42,7 @@ def show(
 
 @chats.command()
 def delete(
-    ids: Annotated[list[str], typer.Argument(metavar="ID...", help="From `syllaba chats`.")],
+    ids: Annotated[list[str], typer.Argument(metavar="ID", help="From `syllaba chats`.")],
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Ask nothing.")] = False,
     as_json: JsonOption = False,
 ) -> None:

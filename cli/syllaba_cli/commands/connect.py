@@ -7,41 +7,24 @@ from typing import Annotated, Literal
 import typer
 
 from syllaba.errors import Rejected
-from syllaba.limits import CALLS_A_MINUTE
 from syllaba_cli.invocation import Answer, JsonOption, from_folder, report
 from syllaba_cli.mcp import options
 from syllaba_cli.views.pages import paragraph
 from syllaba_cli.views.terminal import count, plain, say, styled
 
 
-def inspect(
-    folders: options.Folders = None,
-    read_only: options.ReadOnly = False,
-    tools: options.Tools = None,
-    section: options.Section = None,
-    allow_read: options.AllowRead = None,
-    rate_limit: options.RateLimit = CALLS_A_MINUTE,
-    confirm: options.Confirm = None,
-    as_json: JsonOption = False,
-) -> None:
+@options.taking_serving
+def inspect(serving: options.Serving, as_json: JsonOption = False) -> None:
     """Show what an agent will see of `syllaba mcp` with the same folders and options."""
     import anyio
 
     from syllaba_cli.connecting.inspection import as_a_client_sees
 
-    with options.served(
-        folders,
-        read_only=read_only,
-        tools=tools,
-        section=section,
-        allow_read=allow_read,
-        confirm=confirm,
-        rate_limit=rate_limit,
-    ) as (toolbox, access):
+    with options.served(serving) as (toolbox, access):
         seen = anyio.run(as_a_client_sees, toolbox, access)
         limits = {
             "confirm": sorted(toolbox.confirm),
-            "rate_limit": rate_limit,
+            "rate_limit": serving.calls_a_minute,
             "allow_read": [_text(each) for each in toolbox.caller(access).allow_read],
         }
     report({"ok": True} | seen | limits, _show_inspection)
@@ -69,20 +52,13 @@ def _show_inspection(seen: Answer) -> None:
     say(f"  Imports read {plain(', '.join(['the course', *seen['allow_read']]))}")
 
 
+@options.taking_serving
 def install(
     client: Annotated[
         Literal["claude-desktop", "claude-code", "cursor", "vscode"],
         typer.Argument(metavar="CLIENT", help="claude-desktop, claude-code, cursor or vscode."),
     ],
-    folders: options.Folders = None,
-    read_only: options.ReadOnly = False,
-    tools: options.Tools = None,
-    section: options.Section = None,
-    allow_read: options.AllowRead = None,
-    rate_limit: Annotated[
-        int | None, typer.Option(metavar="N", min=0, help="Calls a minute for each tool; 0 for no limit.")
-    ] = None,
-    confirm: options.Confirm = None,
+    serving: options.Serving,
     reset: Annotated[
         bool, typer.Option("--reset", help="Drop the folders and options that the entry has now.")
     ] = False,
@@ -99,6 +75,7 @@ def install(
     from syllaba_cli.connecting.config_file import ConfigFile
     from syllaba_cli.connecting.entry import NAME, put_entry
 
+    folders, section = serving.folders, serving.section
     # As for `syllaba mcp`, -C names the course, and so does the working folder for a section.
     if not folders and (from_folder() != Path() or section is not None):
         folders = [Path()]
@@ -106,14 +83,14 @@ def install(
     for missing in (each for each in places if not each.is_dir()):
         raise Rejected("no-course", f"{missing} is not a folder.", "Name a course, or a folder of courses.")
     if section is not None:
-        with options.served(places, section=section):
+        with options.served(options.Serving(places, section=section)):
             pass
-    words = [*map(str, places), *["--read-only"] * read_only]
-    for option, names in (("--tools", tools), ("--confirm", confirm)):
+    words = [*map(str, places), *["--read-only"] * serving.read_only]
+    for option, names in (("--tools", serving.tools), ("--confirm", serving.confirm)):
         words += [option, ",".join(sorted(options.tool_names(names) or ()))] * (names is not None)
-    words += [word for each in allow_read or () for word in ("--allow-read", str(each.resolve()))]
+    words += [word for each in serving.allow_read or () for word in ("--allow-read", str(each.resolve()))]
     words += ["--section", str(section)] * (section is not None)
-    words += ["--rate-limit", str(rate_limit)] * (rate_limit is not None)
+    words += ["--rate-limit", str(serving.rate_limit)] * (serving.rate_limit is not None)
 
     chosen = CLIENTS[client]
     config, keys = ConfigFile(file or chosen.file()), (chosen.servers, NAME)

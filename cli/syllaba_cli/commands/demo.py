@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 def demo(
     place: Annotated[
         Path | None,
-        typer.Argument(metavar="[FOLDER]", help="A new or empty folder. By default, a temporary one."),
+        typer.Argument(metavar="FOLDER", help="A new or empty folder. By default, a temporary one."),
     ] = None,
 ) -> None:
     """Watch a scripted agent write a course, and undo its turn around your edit. Needs no key or network."""

@@ -9,9 +9,7 @@ from syllaba_cli.views.pages import show_consulted
 def docs(
     words: Annotated[
         list[str] | None,
-        typer.Argument(
-            metavar="[WORDS]...", help="What to search for, or a page's name.", show_default=False
-        ),
+        typer.Argument(metavar="WORDS", help="What to search for, or a page's name.", show_default=False),
     ] = None,
     page: Annotated[str | None, typer.Option(metavar="NAME", help="Print this page.")] = None,
     as_json: JsonOption = False,

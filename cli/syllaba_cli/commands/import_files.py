@@ -9,7 +9,7 @@ from syllaba_cli.views.terminal import count, one_line, plain, say, styled
 
 
 def import_files(
-    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Markdown files, in order.")],
+    files: Annotated[list[Path], typer.Argument(metavar="FILE", help="Markdown files, in order.")],
     as_json: JsonOption = False,
 ) -> None:
     """Import Markdown lessons with their images. A file becomes a section, and its headings screens."""

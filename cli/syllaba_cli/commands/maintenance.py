@@ -51,7 +51,7 @@ def backup(
     file: Annotated[
         Path | None,
         typer.Argument(
-            metavar="[FILE]",
+            metavar="FILE",
             help="The zip, or a folder for it. By default it goes beside the course, named by the time.",
             show_default=False,
         ),

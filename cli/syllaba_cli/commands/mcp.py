@@ -7,7 +7,6 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from syllaba.limits import CALLS_A_MINUTE
 from syllaba_cli.commands import connect
 from syllaba_cli.invocation import BadUsage
 from syllaba_cli.mcp import options
@@ -29,14 +28,9 @@ mcp = typer.Typer(cls=_ServingByDefault, help="Serve courses to agents over MCP,
 
 
 @mcp.command()
+@options.taking_serving
 def serve(
-    folders: options.Folders = None,
-    read_only: options.ReadOnly = False,
-    tools: options.Tools = None,
-    section: options.Section = None,
-    allow_read: options.AllowRead = None,
-    rate_limit: options.RateLimit = CALLS_A_MINUTE,
-    confirm: options.Confirm = None,
+    serving: options.Serving,
     http: Annotated[
         int | None,
         typer.Option(metavar="PORT", min=0, max=65535, help="Serve on 127.0.0.1; 0 takes a free port."),
@@ -56,15 +50,7 @@ def serve(
             )
     # Starting makes no garbage, and looking for it among the SDK's models takes a sixth of the time.
     gc.disable()
-    with options.served(
-        folders,
-        read_only=read_only,
-        tools=tools,
-        section=section,
-        allow_read=allow_read,
-        confirm=confirm,
-        rate_limit=rate_limit,
-    ) as (toolbox, access):
+    with options.served(serving) as (toolbox, access):
         from syllaba_cli.mcp import running
 
         gc.freeze()

@@ -13,7 +13,7 @@ media = typer.Typer(help="Bring images, recordings and other files into the cour
 def import_media(
     files: Annotated[
         list[Path],
-        typer.Argument(metavar="FILE...", help="Images, audio, video, captions, fonts or documents."),
+        typer.Argument(metavar="FILE", help="Images, audio, video, captions, fonts or documents."),
     ],
     as_json: JsonOption = False,
 ) -> None:

@@ -19,7 +19,7 @@ def show(as_json: JsonOption = False) -> None:
 @plan.command()
 def diff(
     against: Annotated[
-        str, typer.Argument(metavar="[AGAINST]", help="course, approved, latest or a version's number.")
+        str, typer.Argument(metavar="AGAINST", help="course, approved, latest or a version's number.")
     ] = "course",
     as_json: JsonOption = False,
 ) -> None:

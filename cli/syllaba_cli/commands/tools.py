@@ -27,7 +27,7 @@ tools = typer.Typer(help="List and call the tools that agents use.", no_args_is_
 @tools.command("list")
 def list_tools(
     name: Annotated[
-        str | None, typer.Argument(metavar="[NAME]", help="One tool, with its arguments.", show_default=False)
+        str | None, typer.Argument(metavar="NAME", help="One tool, with its arguments.", show_default=False)
     ] = None,
     selected: options.Tools = None,
     read_only: options.ReadOnly = False,
@@ -79,10 +79,10 @@ def guide(as_json: JsonOption = False) -> None:
 @tools.command()
 def skills(
     name: Annotated[
-        str | None, typer.Argument(metavar="[NAME]", help="A skill, such as questions.", show_default=False)
+        str | None, typer.Argument(metavar="NAME", help="A skill, such as questions.", show_default=False)
     ] = None,
     reference: Annotated[
-        str | None, typer.Argument(metavar="[REFERENCE]", help="One of its references.", show_default=False)
+        str | None, typer.Argument(metavar="REFERENCE", help="One of its references.", show_default=False)
     ] = None,
     as_json: JsonOption = False,
 ) -> None:

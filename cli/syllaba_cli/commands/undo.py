@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from syllaba import Course
 
 Batches = Annotated[
-    list[str] | None, typer.Argument(metavar="[BATCH]...", help="From `syllaba history`.", show_default=False)
+    list[str] | None, typer.Argument(metavar="BATCH", help="From `syllaba history`.", show_default=False)
 ]
 DryRun = Annotated[
     bool, typer.Option("--dry-run", help="Show what would change and what would be kept; write nothing.")

@@ -1,10 +1,13 @@
 """The options of `syllaba mcp`, and the toolbox and access that they describe. It needs no SDK."""
 
+import inspect
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -19,7 +22,7 @@ if TYPE_CHECKING:
 Folders = Annotated[
     list[Path] | None,
     typer.Argument(
-        metavar="[FOLDER]...",
+        metavar="FOLDER",
         help="Courses, or folders of courses. By default, your library.",
         show_default=False,
     ),
@@ -46,9 +49,46 @@ Confirm = Annotated[
     typer.Option("--confirm", metavar="A,B", help="Ask a person before each call to these. Repeatable."),
 ]
 RateLimit = Annotated[
-    int,
-    typer.Option("--rate-limit", metavar="N", min=0, help="Calls a minute for each tool; 0 for no limit."),
+    int | None,
+    typer.Option(
+        "--rate-limit",
+        metavar="N",
+        min=0,
+        help=f"Calls a minute for each tool: {CALLS_A_MINUTE} by default, and 0 for no limit.",
+    ),
 ]
+
+
+@dataclass(frozen=True, slots=True)
+class Serving:
+    """What a server offers, as the person gave it."""
+
+    folders: Folders = None
+    read_only: ReadOnly = False
+    tools: Tools = None
+    section: Section = None
+    allow_read: AllowRead = None
+    rate_limit: RateLimit = None
+    confirm: Confirm = None
+
+    @property
+    def calls_a_minute(self) -> int:
+        return CALLS_A_MINUTE if self.rate_limit is None else self.rate_limit
+
+
+def taking_serving(command: Callable[..., None]) -> Callable[..., None]:
+    """Shows typer the fields of `Serving` in place of the command's parameter `serving`."""
+    shared = inspect.signature(Serving).parameters
+
+    @wraps(command)
+    def gathering(**given: Any) -> None:
+        command(serving=Serving(**{name: given.pop(name) for name in shared}), **given)
+
+    own = inspect.signature(command).parameters
+    spread = [each for name in own for each in (shared.values() if name == "serving" else [own[name]])]
+    vars(gathering)["__signature__"] = inspect.Signature(spread)
+    gathering.__annotations__ = {each.name: each.annotation for each in spread}
+    return gathering
 
 
 def tool_names(options: list[str] | None) -> frozenset[str] | None:
@@ -56,7 +96,10 @@ def tool_names(options: list[str] | None) -> frozenset[str] | None:
 
     if options is None:
         return None
-    return selection(name for option in options for name in option.replace(",", " ").split())
+    try:
+        return selection(name for option in options for name in option.replace(",", " ").split())
+    except Rejected as typo:
+        raise BadUsage(typo.code, typo.message, typo.hint) from None
 
 
 def warn(message: str) -> None:
@@ -64,21 +107,13 @@ def warn(message: str) -> None:
 
 
 @contextmanager
-def served(
-    folders: list[Path] | None = None,
-    *,
-    read_only: bool = False,
-    tools: list[str] | None = None,
-    section: str | None = None,
-    allow_read: list[Path] | None = None,
-    confirm: list[str] | None = None,
-    rate_limit: int = CALLS_A_MINUTE,
-) -> Iterator[tuple["Toolbox", "Access"]]:
+def served(serving: Serving) -> Iterator[tuple["Toolbox", "Access"]]:
     """Whatever would fail every call fails here, where the person sees it."""
     from syllaba import Access, Caller, Scope, Toolbox
 
-    selected, guarded = tool_names(tools), tool_names(confirm) or ()
-    with _library(folders or [], within_section=section is not None) as library:
+    selected, guarded = tool_names(serving.tools), tool_names(serving.confirm) or ()
+    section = serving.section
+    with _library(serving.folders or [], within_section=section is not None) as library:
         courses = list(library.courses().values())
         if section is not None and len(courses) != 1:
             message = f"--section needs one course, and there are {len(courses)}."
@@ -95,11 +130,11 @@ def served(
             library.open(courses[0])
         toolbox = Toolbox(
             library,
-            write=not read_only,
+            write=not serving.read_only,
             tools=selected,
             confirm=guarded,
-            rate_limit=rate_limit,
-            allow_read=allow_read or (),
+            rate_limit=serving.calls_a_minute,
+            allow_read=serving.allow_read or (),
         )
         yield toolbox, access
 

@@ -9,14 +9,14 @@ from typing import Any
 
 import anyio
 from mcp.server.lowlevel.server import Server
-from mcp.server.stdio import stdio_server
+
+from syllaba_cli.mcp.lines import serve_lines
 
 
 async def serve_on_stdio(server: Server[Any]) -> None:
-    """Serve one client until it closes its end."""
+    """Serve one client until it has closed its end, and its requests are answered."""
     with _wire() as wire:
-        async with stdio_server(wire, wire) as (incoming, outgoing):
-            await server.run(incoming, outgoing, server.create_initialization_options())
+        await serve_lines(server, wire)
 
 
 @contextmanager
@@ -57,6 +57,8 @@ class _Pipes:
             await anyio.wait_readable(self._source)
             chunk = os.read(self._source, 1 << 16)
             if not chunk:
+                if line.strip():
+                    yield line.decode(errors="replace")
                 return
             *ends, rest = chunk.split(b"\n")
             for end in ends:
