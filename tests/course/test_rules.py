@@ -1,7 +1,10 @@
 """Each rule finds its fault in its place, and leaves the sound form of the same thing alone."""
 
+import re
+
 import pytest
 
+from syllaba import Caller, Course
 from syllaba.course import presets
 from syllaba.course.rules.accessibility import contrast
 from tests.builders import screen, syllaba, text
@@ -109,6 +112,10 @@ AT_ONCE = {
     ),
     "a bank that no quiz uses": ([BANK], "warning unreachable-screen bank"),
     "an empty quiz": ([quiz()], "error unreachable-pass-mark quiz"),
+    "a pass that is required, with few attempts": (
+        [quiz(question("one"), attempts=2), update("exits", requires={"passed": "quiz"})],
+        "warning dead-end exits",
+    ),
     "a quiz without points": ([quiz(question("one", points=0))], "error unreachable-pass-mark quiz"),
     "points that cannot be earned": (
         [quiz(question("one"), question("two", answer=None), pass_mark=51)],
@@ -314,3 +321,52 @@ def test_contrast_is_wcags_and_every_preset_has_enough():
     for preset in ("clear", "warm", "bold"):
         for colours in (presets.colours({"preset": preset}, mode) for mode in ("light", "dark")):
             assert min(contrast(colours[a], colours[b]) for a, b in presets.TEXT_PAIRS) >= 4.5
+
+
+@pytest.mark.parametrize(
+    ("mode", "colours"),
+    [
+        ("light", {"accent": "#ff9900"}),
+        ("light", {"accent": "#fc0", "on_accent": "#000"}),
+        ("dark", {"accent": "#0b6b63"}),
+    ],
+)
+def test_a_faint_accent_gets_one_warning_whose_fix_ends_it(course, mode, colours):
+    [warning] = course.agent.update("course", theme={mode: colours})["diagnostics"]
+    mended = dict(re.findall(rf"theme\.{mode}\.(\w+) to (#\w+)", warning["fix"]))
+    assert 4.5 <= contrast(mended["accent"], presets.colours(None, mode)["surface"]) < 4.6
+    course.agent.update("course", theme={mode: colours | mended})
+    assert found(course.agent.run("validate")) == []
+
+
+CUES = "WEBVTT\n\n00:01.000 --> 00:02.000 line:0\nCafé\n"
+
+
+@pytest.mark.parametrize(
+    ("captions", "expected"),
+    [
+        (CUES.replace("\n", "\r\n").encode("utf-8-sig"), []),
+        (CUES.removeprefix("WEBVTT").encode(), ["warning missing-captions film"]),
+        (CUES.replace(".", ",").encode(), ["warning missing-captions film"]),
+        (b"WEBVTT", ["warning missing-captions film"]),
+        (CUES.encode("utf-16"), ["error unreadable-file None"]),
+    ],
+)
+def test_captions_that_a_browser_would_drop_are_found(course, captions, expected):
+    (course.root / "media/film.vtt").write_bytes(captions)
+    (course.root / "media/film.webm").write_bytes(b"film")
+    film = {"type": "video", "id": "film", "title": "Film", "src": "media/film.webm"}
+    course.agent.add("exits", film | {"captions": "media/film.vtt"})
+    assert found(course.agent.run("validate")) == expected
+
+
+def test_a_new_course_is_told_that_it_has_no_screens(tmp_path):
+    (tmp_path / "course.json").write_text('{"format": 1, "title": "New", "sections": []}')
+    with Course.open(tmp_path) as new:
+        assert found(new.run("syllaba_validate", {}, Caller("agent:a"))) == ["warning no-screens course"]
+
+
+def test_a_type_s_schema_asks_for_no_id_at_any_depth(course):
+    schema = course.agent.run("schema", type="choice")["schema"]
+    assert schema["required"] == ["prompt", "type"]
+    assert schema["properties"]["options"]["items"]["required"] == ["text"]

@@ -136,7 +136,7 @@ def component(root, template, props, **files):
 def test_a_prop_is_markdown_between_tags_and_text_in_an_attribute(tmp_path):
     template = (
         '\ufeff<img src="{{image}}" alt="{{words}}"><img src="own.svg" alt="">'
-        '{{#rows}}<p class="{{tone}}">{{{.}}}</p>{{/rows}}<a href="{{link}}">a</a>{{>other}}'
+        '{{#rows}}<p class="{{tone}}">{{{.}}}</p>{{/rows}}<a href="{{link}}">a</a>'
     )
     props = {
         "image": "media/a.svg",
@@ -153,15 +153,26 @@ def test_a_prop_is_markdown_between_tags_and_text_in_an_attribute(tmp_path):
     assert '<strong>x</strong></p><p class="calm">1.</p><p class="calm"><i>y</i></p><span>a</span>' in html
 
 
-@pytest.mark.parametrize("template", ["{{#a}}x{{/b}}", "x{{/a}}", "<p>before</p>{{#a}}x"])
-def test_a_broken_template_is_named(tmp_path, template):
-    with pytest.raises(Rejected, match=r"components/box/template\.html is not a Mustache template"):
+@pytest.mark.parametrize(
+    ("template", "words"),
+    [
+        *((each, "do not pair up") for each in ("{{#a}}x{{/b}}", "x{{/a}}", "<p>before</p>{{#a}}x")),
+        ("{{>header}}", "a partial"),
+        pytest.param("{{^a}}" * 999 + "{{/a}}" * 999, "nested more than 64", id="deep"),
+        ("<p>Café</p>".encode("cp1252"), "not UTF-8"),
+    ],
+)
+def test_validating_names_a_template_that_cannot_be_built(tmp_path, template, words):
+    with pytest.raises(Rejected, match="1 error") as rejection:
         build(component(tmp_path, template, {}))
+    [found] = rejection.value.details["diagnostics"]
+    assert found["file"] == "components/box/template.html"
+    assert words in found["message"]
 
 
-def test_a_file_in_another_encoding_is_named_and_not_garbled(tmp_path):
-    with pytest.raises(Rejected, match=r"template\.html is not UTF-8"):
-        build(component(tmp_path, "<p>Café</p>".encode("cp1252"), {}))
+def test_a_stylesheet_in_another_encoding_is_named_and_not_garbled(tmp_path):
+    with pytest.raises(Rejected, match=r"theme/a\.css is not UTF-8"):
+        build(write_course(tmp_path, [], files={"theme/a.css": "/* Café */".encode("cp1252")}))
 
 
 def test_every_block_type_s_example_renders_with_its_id_on_its_root(tmp_path):

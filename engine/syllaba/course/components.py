@@ -1,5 +1,6 @@
-"""A component's props.json: the JSON Schema that its props must fit, with their defaults."""
+"""A component's template, and its props.json: the JSON Schema that its props must fit, with defaults."""
 
+import re
 import threading
 from collections.abc import Callable, Iterator
 from functools import lru_cache
@@ -18,7 +19,9 @@ from syllaba.course.view import CourseView
 if TYPE_CHECKING:
     from jsonschema import ValidationError
 
+_RAW = re.compile(r"\{\{\{([^{}]*)\}\}\}|\{\{&([^{}]*)\}\}")
 _MOST_REFERENCES = 20_000
+_DEEPEST = 64
 _MOST_FAULTS = 10
 _NAMED_SCHEMAS = ("properties", "$defs", "definitions", "dependentSchemas")
 _VALUES = ("default", "const", "enum", "examples")
@@ -31,6 +34,27 @@ _UNSUPPORTED = (
     "unevaluatedProperties",
     "unevaluatedItems",
 )
+
+
+def parsed_template(text: str) -> object:
+    """Raises `Unreadable`. {{{prop}}} means the same as {{prop}}: no prop is ever raw HTML."""
+    from pystache.parser import ParsingError, parse  # type: ignore[import-untyped]
+
+    template, depth = _RAW.sub(r"{{\1\2}}", text), 0
+    for sigil in re.findall(r"\{\{\s*([#^/>=])", template):
+        if sigil in ">=":
+            fix = "Write the part out in place of {{>name}}, and keep to {{ and }}."
+            raise Unreadable("it uses a partial or other delimiters", fix, code="invalid-template")
+        if (depth := depth + (-1 if sigil == "/" else 1)) > _DEEPEST:
+            reason = f"its sections are nested more than {_DEEPEST} deep"
+            raise Unreadable(reason, "Nest them less.", code="invalid-template")
+    try:
+        # The parser lets a section stay open at the end, and drops what came before it, unless it is nested.
+        parse(f"{{{{#whole}}}}{template}{{{{/whole}}}}")
+        return parse(template)
+    except (ParsingError, IndexError):
+        reason, fix = "its Mustache sections do not pair up", "End each {{#name}} with {{/name}}."
+        raise Unreadable(reason, fix, code="invalid-template") from None
 
 
 def schema_path(name: str) -> str:

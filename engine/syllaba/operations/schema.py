@@ -1,6 +1,6 @@
 """The fields of each type of element."""
 
-from typing import Literal, get_args, get_origin
+from typing import Any, Literal, get_args, get_origin
 
 from pydantic import BaseModel, Field
 
@@ -29,7 +29,20 @@ def schema(_: Surroundings, request: Schema) -> Answer:
     if kind is None or kind.model is None:
         hint = f"{did_you_mean(request.type, kinds.KINDS)}The types are: {', '.join(kinds.KINDS)}."
         raise Rejected("unknown-type", f"{request.type[:100]!r} is not a type of element.", hint)
-    return summary(kind) | {"schema": plain_schema(kind.model)}
+    return summary(kind) | {"schema": _as_added(plain_schema(kind.model))}
+
+
+def _as_added(schema: Any) -> Any:
+    """A file needs each id, but `syllaba_add` makes those that are absent."""
+    if isinstance(schema, list):
+        return list(map(_as_added, schema))
+    if not isinstance(schema, dict):
+        return schema
+    found = {name: _as_added(each) for name, each in schema.items()}
+    if "id" in found.get("required", ()):
+        found["required"].remove("id")
+        found["properties"]["id"]["description"] = "Made when absent."
+    return found
 
 
 def _about(model: type) -> str:

@@ -5,10 +5,8 @@ from typing import Any
 
 import pystache  # type: ignore[import-untyped]
 from markupsafe import Markup
-from pystache.parser import ParsingError  # type: ignore[import-untyped]
 
-from syllaba.course.components import schema_path, with_defaults
-from syllaba.errors import Rejected
+from syllaba.course.components import parsed_template, schema_path, with_defaults
 from syllaba.render.markdown import Markdown
 from syllaba.render.media import Media
 from syllaba.render.sanitising import cleaner
@@ -16,7 +14,6 @@ from syllaba.render.sanitising import cleaner
 # A prop is Markdown between tags and plain text in an attribute. Which it is, only the HTML parser knows,
 # so it travels through the parser as a number.
 _SLOT = re.compile("\ue000(\\d+)\ue001")
-_RAW = re.compile(r"\{\{\{([^{}]*)\}\}\}|\{\{&([^{}]*)\}\}")
 _BRACE = re.compile(r"""/\*.*?(?:\*/|\Z)|\\.|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|[{}]""", re.DOTALL)
 
 
@@ -24,8 +21,7 @@ class Component:
     def __init__(self, name: str, media: Media, markdown: Markdown) -> None:
         self._media, self._markdown = media, markdown
         self._path = f"components/{name}/template.html"
-        # {{{prop}}} means the same as {{prop}}: no prop is ever raw HTML.
-        self._template = _parsed(self._path, _RAW.sub(r"{{\1\2}}", media.text(self._path)))
+        self._template = parsed_template(media.text(self._path))
         schema, style = schema_path(name), f"components/{name}/style.css"
         self._schema = media.files.read(schema) if schema in media.files.paths else None
         has_style = style in media.files.paths
@@ -49,16 +45,6 @@ class Component:
         html = renderer.render(self._template, _plain(with_defaults(self._schema, props)))
         html = self._markdown.enrich(cleaner(self._media, in_attribute)(html))
         return Markup(_SLOT.sub(lambda found: _shown(value_of(found), self._markdown), html))
-
-
-def _parsed(path: str, template: str) -> object:
-    try:
-        # The parser lets a section stay open at the end, and drops what came before it, unless it is nested.
-        pystache.parse(f"{{{{#whole}}}}{template}{{{{/whole}}}}")
-        return pystache.parse(template)
-    except (ParsingError, IndexError):
-        message = f"{path} is not a Mustache template: its sections do not pair up."
-        raise Rejected("invalid-template", message, "End each {{#name}} with {{/name}}.") from None
 
 
 def _shown(value: str, markdown: Markdown) -> str:

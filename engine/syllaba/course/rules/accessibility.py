@@ -1,5 +1,6 @@
 """What keeps a learner from seeing, hearing or finding their way. The levels are WCAG 2.2 AA's."""
 
+import colorsys
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -10,6 +11,7 @@ from syllaba.course.document import Element
 from syllaba.course.fields import Role
 
 _LEAST_CONTRAST = 4.5
+_MODES: tuple[presets.Mode, ...] = ("light", "dark")
 _TAG = re.compile(r"<!--.*?(?:-->|\Z)|<(img|h[1-6])\b([^<>]*)>", re.IGNORECASE | re.DOTALL)
 _ALT = re.compile(r"(?:^|[\s\"'])alt\b", re.IGNORECASE)
 _SOURCE = re.compile(r"""\bsrc\s*=\s*["']?([^"'\s]*)""", re.IGNORECASE)
@@ -95,21 +97,46 @@ def _html_marks(html: str) -> Iterator[int | str]:
 
 def check_theme(course: Element, theme: dict[str, Any]) -> Iterator[Diagnostic]:
     """For a valid theme. Each colour of text is reported once, where it does worst."""
-    modes: tuple[presets.Mode, ...] = ("light", "dark")
-    for mode in modes:
+    for mode in _MODES:
         if theme.get("mode", "auto") not in ("auto", mode):
             continue
         colours = presets.colours(theme, mode)
         ratios = sorted((contrast(colours[a], colours[b]), a, b) for a, b in presets.TEXT_PAIRS)
         worst = {text: (ratio, behind) for ratio, text, behind in reversed(ratios) if ratio < _LEAST_CONTRAST}
         for text, (ratio, behind) in sorted(worst.items()):
+            if behind in worst:
+                continue  # The fix for the colour behind it covers both.
             message = (
                 f"In {mode} mode, {text} ({colours[text]}) on {behind} ({colours[behind]}) has a contrast of"
                 f" {int(ratio * 10) / 10}:1, and text needs {_LEAST_CONTRAST}:1."
             )
-            is_dark = contrast("#000", colours[behind]) < contrast("#fff", colours[behind])
-            fix = f"Make theme.{mode}.{text} {'lighter' if is_dark else 'darker'}, or change {behind}."
+            changes = [f"theme.{mode}.{name} to {each}" for name, each in _mended(colours, text).items()]
+            fix = f"Set {' and '.join(changes)}, the nearest that will pass, or change {behind}."
+            if not changes:
+                fix = "No colour passes on both background and surface. Make those two more alike."
             yield Diagnostic.warning(course, "low-contrast", message, fix, f"{mode} {text}")
+
+
+def _mended(colours: dict[str, str], token: str) -> dict[str, str]:
+    """A new colour for the token, and for any text on it that cannot stay as it is."""
+    behind = [colours[b] for a, b in presets.TEXT_PAIRS if a == token]
+    above = {a: colours[a] for a, b in presets.TEXT_PAIRS if b == token}
+    if nearest := _nearest(colours[token], [*behind, *above.values()]):
+        return {token: nearest}
+    if not (nearest := _nearest(colours[token], behind)):
+        return {}
+    return {token: nearest} | {name: _nearest(each, [nearest]) or each for name, each in above.items()}
+
+
+def _nearest(colour: str, others: list[str]) -> str | None:
+    """Of the same hue and saturation, so that a brand stays recognisable."""
+    hue, lightness, saturation = colorsys.rgb_to_hls(*_shares(colour))
+    for step in sorted(range(256), key=lambda step: abs(step / 255 - lightness)):
+        shares = colorsys.hls_to_rgb(hue, step / 255, saturation)
+        candidate = "#" + bytes(round(255 * each) for each in shares).hex()
+        if all(contrast(candidate, other) >= _LEAST_CONTRAST for other in others):
+            return candidate
+    return None
 
 
 def contrast(one: str, other: str) -> float:
@@ -117,8 +144,12 @@ def contrast(one: str, other: str) -> float:
     return (lighter + 0.05) / (darker + 0.05)
 
 
-def _luminance(colour: str) -> float:
+def _shares(colour: str) -> list[float]:
     digits = colour[1:] if len(colour) == 7 else "".join(2 * digit for digit in colour[1:])
-    shares = (byte / 255 for byte in bytes.fromhex(digits))
-    red, green, blue = (c / 12.92 if c <= 0.04045 else float(((c + 0.055) / 1.055) ** 2.4) for c in shares)
+    return [byte / 255 for byte in bytes.fromhex(digits)]
+
+
+def _luminance(colour: str) -> float:
+    linear = (c / 12.92 if c <= 0.04045 else float(((c + 0.055) / 1.055) ** 2.4) for c in _shares(colour))
+    red, green, blue = linear
     return 0.2126 * red + 0.7152 * green + 0.0722 * blue

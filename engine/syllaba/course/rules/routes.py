@@ -36,10 +36,10 @@ def check_screen(view: CourseView, screen: Element) -> Iterator[Diagnostic]:
         fix = 'Set next, add a link or a go_to, or end the course there with {"complete": true}.'
         yield Diagnostic.warning(screen, "dead-end", "It is a branch that leads nowhere.", fix)
     for test in _needs(screen.data.get("requires")):
-        question = named(view, test.get("correct"))
+        question = named(view, test.get("correct") or test.get("passed"))
         if question and number(question, "attempts") and not _has_exit(view, screen):
             message = f"A learner who uses up the attempts at {question.id!r} can never go on."
-            fix = "Require only that it is answered, or clear its attempts."
+            fix = "Require only that it is answered, clear its attempts, or lead elsewhere on a failure."
             yield Diagnostic.warning(screen, "dead-end", message, fix, "attempts")
 
 
@@ -75,6 +75,9 @@ def check(view: CourseView, mentions: list[Mention], uses: dict[str, Use]) -> It
     """For a course whose files can all be read."""
     listed = (view.screen(id) for section in view.sections() for id in section.listed)
     screens = {each.data["id"]: each for each in listed if each}
+    if view.scope is None and not any(section.listed for section in view.sections()):
+        fix = "Add a section with a screen, or import a lesson."
+        return [Diagnostic.warning(view.course, "no-screens", "The course has no screens.", fix)]
     is_plain = all(_STEERING.isdisjoint(each.data) for each in screens.values())
     return () if is_plain else _Routes(view, screens, mentions, uses).check()
 

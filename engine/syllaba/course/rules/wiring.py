@@ -1,4 +1,4 @@
-"""Conditions, actions and events that cannot work as they are written."""
+"""Conditions, actions, events and attached files that cannot work as they are written."""
 
 from collections.abc import Iterator
 
@@ -6,10 +6,11 @@ from syllaba.course import kinds
 from syllaba.course.diagnostics import Diagnostic
 from syllaba.course.document import Element
 from syllaba.course.models.logic import COMPARISONS, SUBJECTS, kind_of_value
+from syllaba.course.rules import files
 from syllaba.course.rules.facts import Json, actions, does, is_bank, named, tests
 from syllaba.course.view import CourseView
 
-FIELDS = frozenset({"if", "requires", "do", "on"})
+FIELDS = frozenset({"if", "requires", "do", "on"}) | files.FIELDS
 """An element with none of these has no wiring."""
 _LOOKS = {"number": "a number without quotes", "text": "a text in quotes", "boolean": "true or false"}
 
@@ -28,6 +29,7 @@ def check(view: CourseView, element: Element) -> Iterator[Diagnostic]:
             yield Diagnostic.error(element, "other-screen", message, fix, layer.key)
     if element.kind.name == "event":
         yield from _check_subject(view, element)
+    yield from files.check(view, element)
 
 
 def _check_kinds(
