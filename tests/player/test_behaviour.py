@@ -378,3 +378,24 @@ def test_imported_lessons_fit_a_phone(visit, samples, tmp_path):
         learner.open(id)
         assert learner.violations() == []
     assert len(ids) > 10
+
+
+def test_next_does_not_step_past_where_an_answer_leads(take):
+    decision = {"id": "q", "type": "choice", "prompt": "Which?", "points": 0, "attempts": 1}
+    decision["options"] = [
+        {"id": "a", "text": "The lift", "feedback": "Oh dear.", "do": [{"go_to": "s3"}]},
+        {"id": "b", "text": "The stairs"},
+    ]
+    learner = take([decision], [prose("Out")], {"role": "branch", "next": "s1", "blocks": [prose("Stuck")]})
+    learner.answer("q", {"a"})
+    learner.reload()
+
+    for screen in ("s3", "s1", "s2"):
+        learner.go_on(screen)
+
+
+def test_a_long_unit_fits_a_phone(visit, tmp_path):
+    number = {"type": "number", "prompt": "How many?", "answer": 1, "unit": "Kilowattstundenäquivalente"}
+    page = visit(built(write_course(tmp_path / "course", [number])), width=360).page
+    expect(page.get_by_text("How many?")).to_be_visible()
+    assert page.evaluate("document.documentElement.scrollWidth") == 360

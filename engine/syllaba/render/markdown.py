@@ -87,7 +87,7 @@ class Markdown:
                 return _REPLACED.get(found["tag"], found[0]).replace("\0", found["attributes"] or "")
             attributes = dict(_ATTRIBUTE.findall(found["attributes"]))
             if found["tag"] == "input":
-                return "☑" if "checked" in attributes else "☐"
+                return f'<span class="sy-task">{"☑" if "checked" in attributes else "☐"}</span>'
             if found["tag"] == "img":
                 return _image(attributes, is_linked="</a>" in closers)
             name, attributes = self._link(attributes)

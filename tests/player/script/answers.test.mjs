@@ -4,7 +4,7 @@ import { test } from "node:test";
 import { toText } from "../../../engine/syllaba/render/player/fraction.js";
 import { grade, isWhole } from "../../../engine/syllaba/render/player/grading.js";
 import { excerpt, folded } from "../../../engine/syllaba/render/player/matches.js";
-import { disordered, shuffled } from "../../../engine/syllaba/render/player/shuffle.js";
+import { disordered, displaced, shuffled } from "../../../engine/syllaba/render/player/shuffle.js";
 import { readNumber } from "../../../engine/syllaba/render/player/typed.js";
 
 const share = (spec, reply, partial = true) => toText(grade(spec, reply, partial, "en").share);
@@ -101,12 +101,13 @@ test("each part in its place earns its share, and a reply with a gap is not whol
   );
 });
 
-test("shuffling is even, and things to order never start in order", () => {
+test("shuffling is even, and nothing to order starts in its place", () => {
   const counts = new Map();
   for (let seed = 0; seed < 6000; seed++) {
     const order = shuffled([..."abc"], String(seed), String).join("");
     counts.set(order, (counts.get(order) ?? 0) + 1);
     assert.equal(disordered([..."ab"], String(seed), String).join(""), "ba");
+    assert.match(displaced([..."abcd"], String(seed), String).join(""), /^[bcd][acd][abd][abc]$/);
   }
   assert.equal(counts.size, 6);
   for (const count of counts.values()) assert.ok(Math.abs(count - 1000) < 120, String(count));

@@ -20,7 +20,7 @@ import { ONE, ZERO, atLeast, fromText, toText } from "./fraction.js";
 
 const STATE_FORMAT = 1;
 const LONGEST_TRAIL = 30;
-const SETS = /** @type {const} */ (["visited", "met", "fired"]);
+const SETS = /** @type {const} */ (["visited", "met", "fired", "owed"]);
 const MAPS = /** @type {const} */ (["variables", "shown", "answers", "quizzes", "onward"]);
 
 export class Learner {
@@ -46,6 +46,8 @@ export class Learner {
   quizzes = new Map();
   /** @type {Map<string, string>} The screen that an answer leads to once its feedback has been read. */
   onward = new Map();
+  /** @type {Set<string>} The answers whose way onward has not been taken yet. */
+  owed = new Set();
   #initial;
 
   /** @param {[string, Value][]} variables @param {string | null} [saved] */
@@ -97,6 +99,12 @@ export class Learner {
     const best = share && (atLeast(share, this.best(key)) ? share : this.best(key));
     const graded = share && best && { best: toText(best), isRight: atLeast(share, ONE) };
     this.answers.set(key, { reply, attempts, ...graded });
+  }
+
+  /** @param {string} key A question or quiz. @param {string} screen Where its answer leads. */
+  lead(key, screen) {
+    this.onward.set(key, screen);
+    this.owed.add(key);
   }
 
   /** @param {string} key */

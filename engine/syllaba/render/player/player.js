@@ -180,6 +180,9 @@ export class Player {
 
   next() {
     if (!holds(this.screen.requires, this.learner)) return announce(say("requires"));
+    // Otherwise a learner could step past the consequence of their answer.
+    const owed = findAll("[data-owed]", this.#stage).find((each) => !each.closest("[hidden]"));
+    if (owed) return owed.click();
     const key = this.react([["next"]]) ?? this.route.after(this.screen)?.key;
     if (key === RESULTS.key) this.learner.visited.add(key);
     if (key) this.follow(key);
@@ -196,9 +199,13 @@ export class Player {
     const screen = this.learner.onward.get(key);
     const go = () => {
       if (forgets) this.learner.onward.delete(key);
+      this.learner.owed.delete(key);
       this.follow(screen ?? "");
     };
-    return screen && button("sy-button", go, say("continue"), icon("next"));
+    if (!screen) return;
+    const control = button("sy-button", go, say("continue"), icon("next"));
+    control.toggleAttribute("data-owed", this.learner.owed.has(key));
+    return control;
   }
 
   /** Show and save the learner's state. */

@@ -23,3 +23,10 @@ export const disordered = (items, seed, keyOf) => {
   const mixed = shuffled(items, seed, keyOf);
   return mixed.every((item, at) => item === items[at]) ? [...mixed.slice(1), ...mixed.slice(0, 1)] : mixed;
 };
+
+/** @type {typeof shuffled} No item stays in its place, so leaving them as they are earns nothing. */
+export const displaced = (items, seed, keyOf) => {
+  const mixed = shuffled(items, seed, keyOf);
+  const successors = new Map(mixed.map((item, at) => [item, mixed[(at + 1) % mixed.length]]));
+  return items.map((item) => successors.get(item) ?? item);
+};

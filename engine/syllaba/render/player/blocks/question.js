@@ -175,7 +175,7 @@ export const questionBlock = (root, player, key) => {
       return void (problem.textContent = say(spec.kind === "number" ? "needs_number" : "needs_answer"));
     learner.answer(key, reply, question.grade(reply).share);
     const goTo = player.react(...question.consequences(reply));
-    if (goTo) learner.onward.set(key, goTo);
+    if (goTo) learner.lead(key, goTo);
     close(reply);
     player.commit();
     if (goTo && !question.hasFeedback()) find("button", actions).click();

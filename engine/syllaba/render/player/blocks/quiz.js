@@ -71,7 +71,7 @@ export const quizBlock = (root, player, key) => {
       ],
       consequences.flatMap(([, actions]) => actions),
     );
-    if (goTo) learner.onward.set(key, goTo);
+    if (goTo) learner.lead(key, goTo);
   };
 
   /** @param {Sitting} sitting */

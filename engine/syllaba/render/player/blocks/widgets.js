@@ -2,7 +2,7 @@
 
 import { announce, copyOf, find, findAll, iconButton, targetOf } from "../dom.js";
 import { placesIn } from "../grading.js";
-import { disordered, shuffled } from "../shuffle.js";
+import { disordered, displaced, shuffled } from "../shuffle.js";
 import { say } from "../words.js";
 import { draggable } from "./dragging.js";
 
@@ -53,7 +53,7 @@ const matchingWidget = (root, seed, shuffles) => {
 /** @type {MakeWidget} */
 const orderingWidget = (root, seed) => {
   const entries = () => findAll("[data-part]", root);
-  root.append(...disordered(entries(), seed, partOf));
+  root.append(...displaced(entries(), seed, partOf));
   for (const entry of entries()) {
     const words = find(".sy-words", entry);
     const item = words.textContent.trim();
