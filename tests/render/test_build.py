@@ -139,7 +139,11 @@ def test_a_file_of_someone_else_s_is_not_overwritten(root):
 
 
 @pytest.mark.parametrize(
-    "out", ["../papers", "../papers/thesis.txt", "..", ".", "media/site", ".syllaba/x", "dist", "a\0"]
+    "out",
+    [
+        *("../papers", "../papers/thesis.txt", "..", ".", "media/site", ".syllaba/x", "dist", "a\0"),
+        *("plan.json", "plans/versions", ".git/hooks"),
+    ],
 )
 def test_a_folder_that_syllaba_did_not_make_is_left_alone(root, out):
     (root.parent / "papers").mkdir()

@@ -10,6 +10,7 @@ from syllaba.journal.journal import IGNORE_ALL, IGNORE_FILE
 from syllaba.journal.store import FOLDER
 
 DIST = "dist"
+_RESERVED = (*paths.FOLDERS, *paths.ROOT_FILES, FOLDER, "agents.md", ".git")
 
 
 def destination(root: Path, out: str, caller: Caller) -> Path:
@@ -22,8 +23,8 @@ def destination(root: Path, out: str, caller: Caller) -> Path:
         message = f"{out!r} is not a folder within {DIST}/, which is where an agent may build."
         raise Rejected("path-outside-course", message, f"Leave out `out`, or give one such as {DIST}/review.")
     own = place.relative_to(root).parts[:1] if place.is_relative_to(root) else None
-    if own is not None and (place in (root, dist) or own[0].lower() in (*paths.FOLDERS, FOLDER)):
-        message = f"{out!r} is one of the course's own folders, or is in one."
+    if own is not None and (place in (root, dist) or own[0].lower() in _RESERVED):
+        message = f"{out!r} is one of the course's own files or folders, or is in one."
         raise Rejected("bad-path", message, f"Build into a folder within {DIST}/, or outside the course.")
     if dist in place.parents and not os.path.lexists(dist / IGNORE_FILE):
         dist.mkdir(exist_ok=True)
