@@ -164,3 +164,19 @@ def test_no_word_is_dropped_from_any_jumble(lines):
     lesson = read_markdown(markdown, "lesson")
     arrived = repr([lesson.title, pages(markdown)])
     assert [word for word in re.findall(r"w\d+w", markdown) if word not in arrived] == []
+
+
+@pytest.mark.parametrize(
+    ("written", "imported"),
+    [
+        (
+            "::: note\n\n![](a.png){alt='A [big]\nplan'}\n\n:::",
+            "::: note\n\n![A \\[big\\] plan](a.png)\n\n:::",
+        ),
+        ('- ![Figure 1](a.png){alt="Plan" width=50%}', "- ![Plan](a.png) *Figure 1*<!-- width=50% -->"),
+        ("> ![][p]{alt='A\n> plan'}\n\n[p]: a.png", "> ![A plan](a.png)"),
+        ("See ![Plan](a.png){not attributes}", "See ![Plan](a.png){not attributes}"),
+    ],
+)
+def test_an_image_within_text_takes_its_alt_from_pandoc_s_attributes(written, imported):
+    assert pages(written) == [("lesson", [imported])]

@@ -18,6 +18,9 @@ _ENOUGH = 300
 _TOO_MUCH = 2000
 
 _ATTRIBUTES = re.compile(r"""\s*+(?:\{((?:"(?:\\.|[^"\\])*+"|'(?:\\.|[^'\\])*+'|[^}])*+)\})?\s*+""", re.S)
+_ATTACHED = re.compile(
+    rb"""\{((?:[\s>]*+(?:[#.][\w:-]++|[\w-]++=(?:"(?:\\.|[^"\\])*+"|'(?:\\.|[^'\\])*+'|[^\s{}]++)))++)\s*+\}"""
+)
 _ALT = re.compile(r"""(?<!\S)(?:fig-)?alt=(?:"((?:\\.|[^"\\])*+)"|'((?:\\.|[^'\\])*+)'|(\S++))""", re.S)
 
 
@@ -50,7 +53,12 @@ class Cutter:
             if not container or container.start == block.start:
                 blocks.append(block)
         blocks.append(Block("End", len(self._source.data)))
-        return [self._piece(block, Span(block.start, after.start)) for block, after in pairwise(blocks)]
+        pieces = [self._piece(block, Span(block.start, after.start)) for block, after in pairwise(blocks)]
+        alone = {image.span for piece in pieces if self._pictures(piece) for image in piece.block.images}
+        for image in self._outline.images:
+            if image.span not in alone:
+                self._fold_attributes(image)
+        return pieces
 
     def blocks(self, pieces: list[Piece]) -> Iterator[Text | Picture]:
         run: list[Piece] = []
@@ -74,6 +82,18 @@ class Cutter:
             or shows_nothing(self._source.data[span.start : span.end])
         )
         return Piece(span, block, self._containers.around(block.start) is not None, is_hidden)
+
+    def _fold_attributes(self, image: Image) -> None:
+        """For an image that stays in the text, where pandoc's attributes would show as they are."""
+        if not (found := _ATTACHED.match(self._source.data, image.span.end)):
+            return
+        # In a quotation, each further line of the attributes begins with its mark.
+        picture = _picture(image, re.sub(r"\n[\s>]*", " ", found[1].decode()), Text([]))
+        if picture.alt != image.alt:
+            self._source.replace(image.words, _as_markdown(picture.alt))
+        caption = picture.caption and picture.alt != image.alt and f" *{picture.caption}*"
+        layout = picture.layout and f"<!-- {picture.layout.replace('>', '&gt;')} -->"
+        self._source.replace(Span(*found.span()), caption or "", layout)
 
     def _move_footnotes(self) -> set[int]:
         """Take each footnote that the text uses from its place, to follow the blocks that use it."""
@@ -155,8 +175,12 @@ def _picture(image: Image, attributes: str, as_text: Text) -> Picture:
         captions.insert(0, alt)
         alt = " ".join(unescape(re.sub(r"\\([!-/:-@\[-`{-~])", r"\1", given[given.lastindex or 0])).split())
     caption = " ".join(words for words in captions if words and words != alt)
-    caption = re.sub(r"[\\`*_<\[\]]", r"\\\g<0>", caption)  # It is plain text, and the field is Markdown.
-    return Picture(image.address, alt, caption, _ALT.sub("", attributes, count=1).strip(), as_text)
+    layout = _ALT.sub("", attributes, count=1).strip()
+    return Picture(image.address, alt, _as_markdown(caption), layout, as_text)
+
+
+def _as_markdown(plain: str) -> str:
+    return re.sub(r"[\\`*_<\[\]|]", r"\\\g<0>", plain)
 
 
 def _trimmed(parts: list[str | Address]) -> list[str | Address]:

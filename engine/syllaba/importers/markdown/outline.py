@@ -40,6 +40,8 @@ class Image:
     address: Address
     alt: str
     title: str
+    words: Span
+    """Between its brackets."""
 
 
 @dataclass(slots=True)
@@ -67,6 +69,8 @@ class Outline:
         self.source = Source(markdown.encode())
         self.blocks: list[Block] = []
         self.headings: list[Heading] = []
+        self.images: list[Image] = []
+        """At any depth."""
         self.footnotes: dict[str, Span] = {}
         self.footnote_uses: list[tuple[int, str]] = []
         self.html = Html(self.source)
@@ -166,8 +170,11 @@ class Outline:
         if inline.data["link_type"] == "Collapsed" and self.source.data.startswith(b"[]", span.end):
             span = Span(span.start, span.end + 2)
         address = self._address(inline.data, span, is_image=name == "Image")
-        if address and name == "Image" and self._depth == 1:
-            self.blocks[-1].images.append(Image(span, address, words, inline.data["title"]))
+        if address and name == "Image":
+            between = Span(span.start + 2, self.source.data.index(b"]", self._position))
+            self.images.append(Image(span, address, words, inline.data["title"], between))
+            if self._depth == 1:
+                self.blocks[-1].images.append(self.images[-1])
         return span
 
     def _address(self, link: Any, span: Span, *, is_image: bool) -> Address | None:
