@@ -81,6 +81,11 @@ def test_the_guide_has_a_job_for_every_tool_and_skill():
     assert {job["skill"] for job in AGENT_GUIDE["workflows"] if "skill" in job} == {s.name for s in skills()}
 
 
+def test_the_docs_tool_names_every_skill():
+    described = operations()["syllaba_docs"].description
+    assert all(skill.name.removeprefix("syllaba-") in described for skill in skills())
+
+
 def test_the_guide_names_every_decision_that_only_a_person_may_make():
     named = " ".join(words for each in AGENT_GUIDE["for_a_person"]["decisions"] for words in each["shell"])
     for name in (name for name, each in operations().items() if each.person_only):
