@@ -51,6 +51,7 @@ CALLS = {
     "syllaba_write_file": {"path": "theme/more.css", "text": "p { margin: 0 }"},
     "syllaba_apply": {"operations": [step("update", id="welcome", set={"title": "Hello"})]},
     "syllaba_import": {"paths": ["lesson.md"]},
+    "syllaba_import_media": {"paths": ["media/exits.svg"]},
     "syllaba_diff": {"batch": "b1"},
     "syllaba_undo": {},
     "syllaba_redo": {},
