@@ -63,6 +63,9 @@ export const galleryBlock = (root) => {
     const turn = (step) => {
       at = (at + step + figures.length) % figures.length;
       fill(shown, ...findAll(":scope > button > img, figcaption", figures[at]).map(copyOf));
+      /** @type {HTMLImageElement} As large as fits, with no white backing beside it. */
+      const image = find("img", shown);
+      image.onload = () => (image.style.width = `${(62 * image.naturalWidth) / image.naturalHeight}vh`);
       fill(place, say("place", { number: at + 1, total: figures.length }));
     };
     const [back, next] = [
