@@ -128,3 +128,15 @@ def test_an_object_stays_whole_when_one_of_its_files_was_edited(course):
 
     assert len(course.human.undo(turn)["kept"]) == 2
     assert course.files() == before
+
+
+def test_a_broken_template_is_reported_at_once_and_no_undo_makes_one(course):
+    path = "components/fact/template.html"
+    course.human.write(path, "<p>\n{{text}}\n</p>\n")
+    course.human.add("exits", {"type": "component", "name": "fact"})
+    opened = course.agent.write(path, "{{#text}}\n<p>\n{{text}}\n</p>\n")
+    assert [each["code"] for each in opened["diagnostics"]] == ["invalid-template"]
+    course.human.write(path, "{{#text}}\n<p>\n{{text}}\n</p>\n{{/text}}\n")
+
+    assert [each["code"] for each in course.human.undo(opened)["kept"]] == ["adds-error"]
+    assert course.errors() == []

@@ -65,6 +65,10 @@ def is_schema(path: str) -> bool:
     return path.startswith("components/") and path == schema_path(path.split("/")[1])
 
 
+def is_template(path: str) -> bool:
+    return path.startswith("components/") and path.split("/")[2:] == ["template.html"]
+
+
 def with_defaults(props_file: bytes | None, props: dict[str, Any]) -> dict[str, Any]:
     """The props that a template gets, at any depth. `props_file` is `None` for a component without one."""
     schema = {} if props_file is None else jsontext.parse(props_file)

@@ -7,7 +7,7 @@ from syllaba.course.diagnostics import Diagnostic
 from syllaba.course.difference import FILE, PLACE, Step
 from syllaba.course.document import Element
 from syllaba.course.references import references
-from syllaba.course.rules import routes, variables
+from syllaba.course.rules import files, routes, variables
 from syllaba.course.rules.facts import Mention, is_bank, leads_to_screen, named, role
 from syllaba.course.view import CourseView
 
@@ -19,6 +19,8 @@ def caused(before: CourseView, after: CourseView, steps: list[Step]) -> list[Dia
     """Those that are there after the steps and were not before."""
     schemas = [s.part.key for s in steps if s.part.aspect == FILE and components.is_schema(s.part.key)]
     found = [each for path in schemas for each in components.check_schema(after, path)]
+    templates = (s.part.key for s in steps if s.part.aspect == FILE and components.is_template(s.part.key))
+    found += (each for path in templates for each in files.check_text(after, path))
     steps = [step for step in steps if step.part.aspect != FILE]
     keys = [(step.old.owner if step.old and step.old.kind.local else step.part).key for step in steps]
     changed = _present(after, keys)

@@ -55,7 +55,9 @@ def is_wording(step: Step) -> bool:
 def _reach_far(now: CourseView, steps: list[Step]) -> bool:
     """Whether only the whole course can show their effect. A screen may require what any other does."""
     for key, aspect in (step.part for step in steps):
-        if aspect in _FAR_REACHING or (aspect == FILE and components.is_schema(key)):
+        if aspect in _FAR_REACHING or (
+            aspect == FILE and (components.is_schema(key) or components.is_template(key))
+        ):
             return True
     named: set[str] = set()
     for pair in {(step.old, step.new) for step in steps}:

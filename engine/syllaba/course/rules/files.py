@@ -26,18 +26,22 @@ def check(view: CourseView, block: Element) -> Iterator[Diagnostic]:
     if isinstance(captions := block.data.get("captions"), str) and captions.lower().endswith(".vtt"):
         used.append(captions)
     for path in filter(view.file_hash, used):
-        try:
-            text = _text(view.content(path))
-            if path.endswith("/template.html"):
-                components.parsed_template(text)
-        except Unreadable as problem:
-            yield Diagnostic.of_file(path, problem)
-            continue
+        yield from (unreadable := check_text(view, path))
         # A browser drops what it cannot parse without a word.
-        if path == captions and (fault := _captions_fault(text)):
+        if path == captions and not unreadable and (fault := _captions_fault(_text(view.content(path)))):
             message = f"Browsers will not show all of {path}: {fault}."
             fix = "Begin the file with WEBVTT and an empty line, and time cues as 00:01.000 --> 00:04.500."
             yield Diagnostic.warning(block, "missing-captions", message, fix, path)
+
+
+def check_text(view: CourseView, path: str) -> list[Diagnostic]:
+    try:
+        text = _text(view.content(path))
+        if components.is_template(path):
+            components.parsed_template(text)
+    except Unreadable as problem:
+        return [Diagnostic.of_file(path, problem)]
+    return []
 
 
 def _captions_fault(text: str) -> str | None:
