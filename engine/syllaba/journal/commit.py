@@ -24,7 +24,8 @@ from syllaba.journal import disk
 from syllaba.journal.batches import Origin
 from syllaba.journal.ledger import Ledger, Receipt
 from syllaba.journal.readiness import Readiness
-from syllaba.journal.replacement import Interrupted, Replacement
+from syllaba.journal.replacement import Replacement
+from syllaba.journal.retries import Interrupted
 from syllaba.journal.revision import Files, Revision
 from syllaba.journal.settlements import Settlement
 from syllaba.journal.store import damaged

@@ -15,7 +15,8 @@ from syllaba.errors import Rejected
 from syllaba.journal.blobs import Blobs
 from syllaba.journal.claims import Claim
 from syllaba.journal.lock import Lock
-from syllaba.journal.readiness import HEAVY, MOST_ROUNDS, Unready, counting
+from syllaba.journal.readiness import HEAVY, MOST_ROUNDS, counting
+from syllaba.journal.retries import Unready
 from syllaba.journal.scan import Reads, stamp_of
 
 _TURN = "intake"

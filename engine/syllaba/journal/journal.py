@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from syllaba.caller import Progress
 from syllaba.course import paths
@@ -15,20 +15,25 @@ from syllaba.journal import disk, lock, names
 from syllaba.journal.batches import Batches, Origin
 from syllaba.journal.blobs import Blobs, BorrowedBlobs
 from syllaba.journal.claims import Claim
-from syllaba.journal.commit import Committer
 from syllaba.journal.direct import DirectEdits
 from syllaba.journal.index import Index
 from syllaba.journal.intake import Intake
-from syllaba.journal.ledger import Ledger, Receipt
 from syllaba.journal.lock import Lock
 from syllaba.journal.newer import FormatGuard
-from syllaba.journal.past import Past
-from syllaba.journal.readiness import Readiness, Unready
-from syllaba.journal.revision import Revision
+from syllaba.journal.readiness import Readiness
+from syllaba.journal.retries import Unready
 from syllaba.journal.scan import EVERYTHING
-from syllaba.journal.settlements import Settlement
 from syllaba.journal.store import DATABASE, FOLDER, LOG, Store, explaining_failures
-from syllaba.journal.watcher import Watcher
+
+# A command that only reads the course as it is pays for none of these.
+if TYPE_CHECKING:
+    from syllaba.journal.commit import Committer
+    from syllaba.journal.entering import Entering
+    from syllaba.journal.ledger import Ledger, Receipt
+    from syllaba.journal.past import Past
+    from syllaba.journal.revision import Revision
+    from syllaba.journal.settlements import Settlement
+    from syllaba.journal.watcher import Watcher
 
 IGNORE_FILE, IGNORE_ALL = ".gitignore", b"*\n"
 _LOCK = "lock"
@@ -42,10 +47,9 @@ class Journal:
     blobs: Blobs
     index: Index
     batches: Batches
-    past: Past
     direct: DirectEdits
 
-    def __init__(self, root: Path, annotate: Callable[[Past, Revision], object], *, watch: bool) -> None:
+    def __init__(self, root: Path, annotate: "Callable[[Past, Revision], object]", *, watch: bool) -> None:
         """`annotate` gives the notes that `history` shows beside a direct edit."""
         self.root = root
         self._annotate = annotate
@@ -64,9 +68,37 @@ class Journal:
         self._purpose = ""
         self._lock = Lock(self.home / _LOCK)
         self._database: int | None = None
-        self._watcher = Watcher(root, self.home) if watch else None
+        self._past: Past | None = None
+        self._watcher: Watcher | None = None
+        if watch:
+            from syllaba.journal import watcher
+
+            self._watcher = watcher.Watcher(root, self.home)
         self._suspects: frozenset[str] = frozenset()
         self._scanned = time.monotonic()
+
+    @property
+    def past(self) -> "Past":
+        if self._past is None:
+            from syllaba.journal.past import Past
+
+            self._past = Past(self.store, self.index)
+        return self._past
+
+    def _ledger(self) -> "Ledger":
+        from syllaba.journal.ledger import Ledger
+
+        return Ledger(self.store, self.index, self.batches)
+
+    def _committer(self) -> "Committer":
+        from syllaba.journal.commit import Committer
+
+        return Committer(self.root, self._ledger())
+
+    def _entering(self) -> "Entering":
+        from syllaba.journal.entering import Entering
+
+        return Entering(self.root, self._ledger(), lambda revision: self._annotate(self.past, revision))
 
     @property
     def is_watching(self) -> bool:
@@ -141,14 +173,14 @@ class Journal:
         self._suspects = left
 
     def has_unfinished_change(self) -> bool:
-        return self._committer.unfinished() is not None
+        return self._committer().unfinished() is not None
 
     def recover(self, intake: Intake | None = None) -> None:
         """Open the store, and finish an interrupted change."""
         self.connect(intake)
         self.index.forget()
-        if not self.is_read_only:
-            self._committer.recover()
+        if not self.is_read_only and self.store.value("SELECT 1 FROM pending"):
+            self._committer().recover()
 
     def suspect(self, places: frozenset[str] = EVERYTHING) -> None:
         """Have the next lock look at these places, whatever the watcher says."""
@@ -167,15 +199,15 @@ class Journal:
 
     def commit(
         self,
-        revision: Revision,
+        revision: "Revision",
         origin: Origin,
-        settles: Sequence[Settlement] = (),
+        settles: "Sequence[Settlement]" = (),
         ready: Readiness | None = None,
-    ) -> Receipt:
+    ) -> "Receipt":
         """With `ready` it raises `Unready` rather than copy or hash large files under the lock."""
         self.check_writable()
         names.check_spelling(self.root, revision.files)
-        return self._committer.commit(revision, origin, settles, ready)
+        return self._committer().commit(revision, origin, settles, ready)
 
     def hold(self, claim: Claim) -> None:
         """Call this without the lock."""
@@ -249,10 +281,8 @@ class Journal:
         self.blobs = BorrowedBlobs(self.store, self.root / FOLDER) if self.is_read_only else Blobs(self.store)
         self.index = Index(self.store, self.blobs)
         self.batches = Batches(self.store)
-        self.past = Past(self.store, self.index)
-        ledger = Ledger(self.store, self.index, self.batches)
-        self._committer = Committer(self.root, ledger)
-        self.direct = DirectEdits(self.root, ledger, lambda revision: self._annotate(self.past, revision))
+        self._past = None
+        self.direct = DirectEdits(self.root, self.store, self.index, self._entering)
         if self.store.is_new:
             try:
                 with self.store.transaction():

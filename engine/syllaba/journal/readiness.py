@@ -8,25 +8,23 @@ import os
 import time
 from collections.abc import Callable, Container
 from contextlib import suppress
-from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from syllaba.caller import Progress
 from syllaba.journal import disk
 from syllaba.journal.blobs import Blobs
 from syllaba.journal.claims import Claim
-from syllaba.journal.replacement import Mark, Replacement, mark_of
-from syllaba.journal.scan import FRESH_NS, stamp_of
+from syllaba.journal.retries import Unready
+from syllaba.journal.scan import FRESH_NS, Mark, mark_of, stamp_of
+
+if TYPE_CHECKING:
+    from syllaba.journal.replacement import Replacement
 
 HEAVY = 16 << 20
 """Fewer bytes than these take less time under the lock than a second try would."""
 MOST_ROUNDS = 3
-
-
-class Unready(Exception):
-    def __init__(self, prepare: Callable[[Progress], None]) -> None:
-        self.prepare = prepare
 
 
 def counting(progress: Progress, total: int) -> Callable[[str, int], None]:
@@ -41,20 +39,19 @@ def counting(progress: Progress, total: int) -> Callable[[str, int], None]:
     return advance
 
 
-@dataclass
 class Readiness:
-    home: Path
-    claim: Claim
-    _rounds: int = 0
-    _due: list[tuple[Replacement, Blobs | None, int]] = field(default_factory=list)
-    """Each with where to copy it from, or `None` to hash its target, and the bytes that it takes."""
-    _copies: dict[tuple[str, str | None], str] = field(default_factory=dict)
-    """By path and hash."""
-    _stamps: dict[str, str] = field(default_factory=dict)
-    """Of the targets that were hashed."""
-    _known: dict[Mark, str] = field(default_factory=dict)
+    def __init__(self, home: Path, claim: Claim) -> None:
+        self.home, self.claim = home, claim
+        self._rounds = 0
+        self._due: list[tuple[Replacement, Blobs | None, int]] = []
+        """Each with where to copy it from, or `None` to hash its target, and the bytes that it takes."""
+        self._copies: dict[tuple[str, str | None], str] = {}
+        """By path and hash."""
+        self._stamps: dict[str, str] = {}
+        """Of the targets that were hashed."""
+        self._known: dict[Mark, str] = {}
 
-    def hand_over(self, replacements: list[Replacement], blobs: Blobs, in_memory: Container[str]) -> None:
+    def hand_over(self, replacements: "list[Replacement]", blobs: Blobs, in_memory: Container[str]) -> None:
         """Give each what is ready for it, or raise `Unready`. Call this under the lock."""
         self._due = []
         for each in replacements:
@@ -84,7 +81,7 @@ class Readiness:
             if not stored:
                 self._hash(each, partial(advance, f"Checking {each.path}"))
 
-    def _copy(self, each: Replacement, blobs: Blobs, advance: disk.Advance) -> None:
+    def _copy(self, each: "Replacement", blobs: Blobs, advance: disk.Advance) -> None:
         copy = str(self.claim.scratch / os.urandom(8).hex())
         blobs.copy_file(each.new or "", copy, advance)
         # Dated back, any later write shows in its time, however coarse the file system's clock is.
@@ -93,7 +90,7 @@ class Readiness:
         self._copies[each.path, each.new] = copy
         self._known[mark_of(os.lstat(copy))] = each.new or ""
 
-    def _hash(self, each: Replacement, advance: disk.Advance) -> None:
+    def _hash(self, each: "Replacement", advance: disk.Advance) -> None:
         with suppress(OSError):
             status = os.lstat(each.target)
             if 0 <= (age := time.time_ns() - status.st_mtime_ns) < FRESH_NS:
@@ -102,7 +99,7 @@ class Readiness:
             if digest and stamp_of(os.lstat(each.target)) == stamp_of(status):
                 self._stamps[each.path], self._known[mark_of(status)] = stamp_of(status), digest
 
-    def stamps(self, replacements: list[Replacement]) -> list[tuple[str, str]]:
+    def stamps(self, replacements: "list[Replacement]") -> list[tuple[str, str]]:
         """Of the copies that are now in place, so that the next scan need not read them."""
         found = []
         for each in replacements:
@@ -111,7 +108,7 @@ class Readiness:
                     found.append((stamp_of(status), each.path))
         return found
 
-    def put_aside(self, replacements: list[Replacement]) -> None:
+    def put_aside(self, replacements: "list[Replacement]") -> None:
         """Deleting a large file takes a while too, so the displaced ones go with the claim."""
         for each in replacements:
             if each.path in self._stamps:

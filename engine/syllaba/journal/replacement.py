@@ -14,22 +14,8 @@ from pathlib import Path
 from syllaba.errors import Rejected
 from syllaba.journal import disk, names, writers
 from syllaba.journal.blobs import Blobs
-
-
-class Interrupted(Exception):
-    """Someone saved a file while a change was replacing it."""
-
-    def __init__(self, path: str) -> None:
-        super().__init__(path)
-        self.path = path
-
-
-Mark = tuple[int, int, int]
-
-
-def mark_of(status: os.stat_result) -> Mark:
-    """What a write changes and a rename does not."""
-    return status.st_ino, status.st_size, status.st_mtime_ns
+from syllaba.journal.retries import Interrupted
+from syllaba.journal.scan import Mark, mark_of
 
 
 def _status(path: str) -> os.stat_result | None:

@@ -22,6 +22,7 @@ EVERYTHING = frozenset((*paths.ROOT_FILES, *paths.FOLDERS))
 FRESH_NS = 2_100_000_000
 SAVING = 0.1
 """How long a file may be absent, half written or at a standstill in the middle of a save."""
+Mark = tuple[int, int, int]
 
 
 @dataclass(slots=True)
@@ -132,6 +133,11 @@ def _surely_spelt(root: Path, store: Store, place: str) -> str:
 
 def stamp_of(status: os.stat_result) -> str:
     return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+
+
+def mark_of(status: os.stat_result) -> Mark:
+    """What a write changes and a rename does not."""
+    return status.st_ino, status.st_size, status.st_mtime_ns
 
 
 def _age(status: os.stat_result) -> float:

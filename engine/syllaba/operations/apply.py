@@ -6,8 +6,8 @@ from pydantic import Field
 
 from syllaba.errors import Rejected
 from syllaba.operations import catalogue
-from syllaba.operations.call import Writing
 from syllaba.operations.declare import Answer, Arguments, writes
+from syllaba.operations.writing import Writing
 
 
 class Apply(Arguments):

@@ -1,6 +1,6 @@
 """What a handler is given. The type says what it can do."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -8,36 +8,24 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from syllaba.caller import Caller, Progress
-from syllaba.course import effects
-from syllaba.course.draft import Draft
 from syllaba.course.view import CourseView
 from syllaba.errors import Rejected
-from syllaba.journal.batches import Batch, Batches, Kind, Origin, batch_id
+from syllaba.journal.batches import Batch, Batches, batch_id
 from syllaba.journal.claims import Claim
 from syllaba.journal.journal import Journal
 from syllaba.journal.lock import Lock
-from syllaba.journal.past import Past
 from syllaba.journal.readiness import Readiness
-from syllaba.journal.revision import Revision
-from syllaba.journal.settlements import Settlement
 from syllaba.journal.store import explaining_failures
-from syllaba.operations import vetting
 from syllaba.operations.declare import Answer, Operation
 from syllaba.operations.seen import Seen
-from syllaba.operations.sight import Sight
 
 if TYPE_CHECKING:
+    from syllaba.journal.past import Past
     from syllaba.library import Library
+    from syllaba.operations.sight import Sight
+    from syllaba.operations.writing import Writing
 
 Found = TypeVar("Found")
-
-
-class Writing(Draft):
-    """A draft that knows who is editing it."""
-
-    def __init__(self, journal: Journal, caller: Caller) -> None:
-        super().__init__(journal.index, caller.section)
-        self.caller = caller
 
 
 @dataclass
@@ -53,42 +41,11 @@ class Call:
     wrote: bool = False
 
     def write(
-        self, edit: Callable[[Writing], Answer | None], request: str | None = None, *, dry_run: bool = False
+        self, edit: "Callable[[Writing], Answer | None]", request: str | None = None, *, dry_run: bool = False
     ) -> Answer:
-        draft = Writing(self.journal, self.caller)
-        answer = edit(draft) or {}
-        revision = Revision.of(self.journal.index, draft.edits)
-        vetting.check_scope(revision, self.caller.section)
-        vetting.check_files_used(revision, self.caller.section)
-        vetting.check_draft(draft, revision)
-        if self.caller.connection:
-            self.seen.check(self.connection, revision, self.journal.past)
-        caused = effects.caused(revision.course_before, draft, revision.steps)
-        answer = self.commit(revision, request=request, dry_run=dry_run) | answer
-        return answer | {"diagnostics": [each.to_json() for each in caused]}
+        from syllaba.operations.writing import write
 
-    def commit(
-        self,
-        revision: Revision,
-        kind: Kind | None = None,
-        request: str | None = None,
-        settles: Sequence[Settlement] = (),
-        *,
-        dry_run: bool = False,
-    ) -> Answer:
-        """A revision that changes no file is no change."""
-        if revision.files:
-            revision.course_before.check_format()
-            vetting.check_decisions(revision, self.caller)
-        if dry_run or not revision.files:
-            return {"change": None, "batch": None}
-        origin = Origin(
-            self.caller.author, self.operation.name, self.caller.chat, self.connection, kind, request
-        )
-        receipt = self.journal.commit(revision, origin, settles, self.ready)
-        self.wrote = True
-        self.seen.wrote(self.connection, revision)
-        return receipt.to_json()
+        return write(self, edit, request, dry_run=dry_run)
 
 
 class Reading:
@@ -98,21 +55,24 @@ class Reading:
         self._call = call
         self.caller: Caller = call.caller
         self.root: Path = call.journal.root
-        self.past: Past = call.journal.past
         self.batches: Batches = call.journal.batches
+
+    @property
+    def past(self) -> "Past":
+        return self._call.journal.past
 
     @cached_property
     def course(self) -> CourseView:
         return CourseView(self._call.journal.index, self.caller.section)
 
     @cached_property
-    def sight(self) -> Sight | None:
+    def sight(self) -> "Sight | None":
         """`None` for a caller who sees the whole course."""
-        return (
-            None
-            if self.caller.section is None
-            else Sight(self.course, self.past, self.caller, self.was_asked)
-        )
+        if self.caller.section is None:
+            return None
+        from syllaba.operations.sight import Sight
+
+        return Sight(self.course, self.past, self.caller, self.was_asked)
 
     def was_asked(self, batch: Batch) -> bool:
         """Whether the caller may know the batch's request. Within a section, only one that it was given."""
@@ -195,7 +155,7 @@ class Job:
         return self.journal.store_file(path, self.claim)
 
     def commit(
-        self, edit: Callable[[Writing], Answer | None], request: str | None = None, *, dry_run: bool = False
+        self, edit: "Callable[[Writing], Answer | None]", request: str | None = None, *, dry_run: bool = False
     ) -> Answer:
         """Edit the course as it is by now. `edit` runs again if a direct edit gets in the way.
 

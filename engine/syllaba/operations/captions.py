@@ -7,8 +7,8 @@ from pydantic import Field
 
 from syllaba.course.view import CourseView
 from syllaba.errors import Rejected
-from syllaba.operations.call import Writing
 from syllaba.operations.declare import Answer, Arguments, writes
+from syllaba.operations.writing import Writing
 
 Seconds = Annotated[float, Field(ge=0, le=360_000)]
 _MOST_PROBLEMS = 20

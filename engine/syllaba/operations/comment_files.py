@@ -8,9 +8,10 @@ from pydantic import Field
 from syllaba.course import ids, kinds
 from syllaba.course.view import CourseView
 from syllaba.errors import Rejected
-from syllaba.operations.call import Job, Reading, Writing
+from syllaba.operations.call import Job, Reading
 from syllaba.operations.declare import Answer, Arguments, job
 from syllaba.operations.taking import InLanguages, take_course
+from syllaba.operations.writing import Writing
 
 if TYPE_CHECKING:
     from syllaba.comments.returned import Returned

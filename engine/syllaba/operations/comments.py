@@ -12,11 +12,12 @@ from syllaba.course.view import CourseView
 from syllaba.course.words_changed import words_changed
 from syllaba.errors import Rejected
 from syllaba.journal.past import Change
-from syllaba.operations.call import Call, Reading, Writing
+from syllaba.operations.call import Call, Reading
 from syllaba.operations.declare import Answer, Arguments, Paged, reads, records, writes
 from syllaba.operations.differences import OTHERS_WORDS
 from syllaba.operations.moments import stamp
 from syllaba.operations.results import BUDGET, size
+from syllaba.operations.writing import Writing
 
 if TYPE_CHECKING:
     from syllaba.comments.store import Remark, Thread

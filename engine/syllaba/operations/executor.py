@@ -12,10 +12,8 @@ from syllaba.caller import Caller, Progress
 from syllaba.errors import Rejected
 from syllaba.journal.intake import Intake
 from syllaba.journal.journal import Journal
-from syllaba.journal.past import Past
 from syllaba.journal.readiness import Readiness
-from syllaba.journal.replacement import Interrupted
-from syllaba.journal.revision import Revision
+from syllaba.journal.retries import Interrupted
 from syllaba.journal.store import explaining_failures
 from syllaba.operations import catalogue
 from syllaba.operations.call import Call, Found, Job, Reading, Surroundings
@@ -24,6 +22,8 @@ from syllaba.operations.results import fitted
 from syllaba.operations.seen import Seen
 
 if TYPE_CHECKING:
+    from syllaba.journal.past import Past
+    from syllaba.journal.revision import Revision
     from syllaba.library import Library
 
 Admit = Callable[[Operation, Arguments, Path | None], None]
@@ -33,7 +33,7 @@ _CONTENDED = 2.0
 """How long to keep trying while someone keeps saving a file that the change needs."""
 
 
-def _annotate(past: Past, revision: Revision) -> object:
+def _annotate(past: "Past", revision: "Revision") -> object:
     from syllaba.undo.wiped import wiped_work
 
     return wiped_work(past, revision)

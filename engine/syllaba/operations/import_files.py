@@ -7,8 +7,9 @@ from pathlib import Path
 from pydantic import Field
 
 from syllaba.caller import Progress
-from syllaba.operations.call import Job, Writing
+from syllaba.operations.call import Job
 from syllaba.operations.declare import Answer, Paged, job
+from syllaba.operations.writing import Writing
 
 
 class Import(Paged):

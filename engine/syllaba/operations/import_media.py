@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Annotated
 from pydantic import Field
 
 from syllaba.errors import Rejected, first_few
-from syllaba.operations.call import Job, Writing
+from syllaba.operations.call import Job
 from syllaba.operations.declare import Answer, Arguments, Words, job
+from syllaba.operations.writing import Writing
 
 if TYPE_CHECKING:
     from syllaba.media.arrivals import Arrival

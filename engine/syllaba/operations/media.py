@@ -6,11 +6,12 @@ from pydantic import Field
 
 from syllaba.course.difference import FILE
 from syllaba.errors import Rejected
-from syllaba.operations.call import Job, Reading, Writing
+from syllaba.operations.call import Job, Reading
 from syllaba.operations.captions import CueChange, attach, change_cues, cues_of
 from syllaba.operations.declare import Answer, Arguments, Paged, job, writes
 from syllaba.operations.import_media import Credited
 from syllaba.operations.seen import stale
+from syllaba.operations.writing import Writing
 
 _MOST_PLACES = 20
 _Found = tuple[str, str, Answer, list[Answer]]

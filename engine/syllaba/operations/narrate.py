@@ -9,8 +9,9 @@ from syllaba.course import kinds
 from syllaba.course.document import Element
 from syllaba.course.models.narration import VoiceName
 from syllaba.errors import Rejected
-from syllaba.operations.call import Job, Reading, Writing
+from syllaba.operations.call import Job, Reading
 from syllaba.operations.declare import Answer, Arguments, Paged, Words, job, reads, writes
+from syllaba.operations.writing import Writing
 
 _SAMPLE_CHARACTERS = 300
 _SAMPLE = "Welcome to the course. This is how your narration will sound."

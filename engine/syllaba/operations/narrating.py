@@ -18,9 +18,10 @@ from syllaba.media.speech.alignment import aligned, letters, spelt_out
 from syllaba.media.speech.hearing import Hearing
 from syllaba.media.speech.shelf import Shelf
 from syllaba.media.speech.whisper import Whisper
-from syllaba.operations.call import Call, Job, Reading, Writing
+from syllaba.operations.call import Call, Job, Reading
 from syllaba.operations.declare import Answer
 from syllaba.operations.scenes import AGENT_SECONDS
+from syllaba.operations.writing import Writing
 
 Speak = Callable[[Sequence[str], Callable[[], None]], tuple[bytes, Times | None]]
 

@@ -10,9 +10,10 @@ from pydantic_core import to_jsonable_python
 
 from syllaba.errors import Rejected
 from syllaba.operations import catalogue
-from syllaba.operations.call import Call, Job, Reading, Writing
+from syllaba.operations.call import Call, Job, Reading
 from syllaba.operations.declare import Answer, Arguments, Operation
 from syllaba.operations.results import fitted, pictures
+from syllaba.operations.writing import Writing
 
 Request = TypeVar("Request", bound=Arguments)
 

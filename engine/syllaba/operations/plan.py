@@ -10,9 +10,10 @@ from syllaba.course import ids, paths
 from syllaba.course.difference import State, difference
 from syllaba.course.document import Document, Element, read_document
 from syllaba.errors import Rejected
-from syllaba.operations.call import Reading, Writing
+from syllaba.operations.call import Reading
 from syllaba.operations.declare import Answer, Arguments, Paged, Words, reads, writes
 from syllaba.operations.moments import stamp
+from syllaba.operations.writing import Writing
 
 if TYPE_CHECKING:
     from syllaba.course.plan_versions import PlanVersion, Record, Records

@@ -7,8 +7,9 @@ from syllaba.course.document import Element
 from syllaba.course.references import references, relinked
 from syllaba.course.rules import renames
 from syllaba.journal.past import Past
-from syllaba.operations.call import Call, Writing
+from syllaba.operations.call import Call
 from syllaba.operations.declare import Answer, Arguments, records
+from syllaba.operations.writing import Writing
 
 
 @records("syllaba_relink", listed=False, whole_course=True)

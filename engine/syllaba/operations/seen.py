@@ -1,14 +1,15 @@
 """What each connection has read, so that it cannot overwrite a newer value that it never saw."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import orjson
 
-from syllaba.course.difference import FILE
 from syllaba.course.document import Element
 from syllaba.errors import Rejected
-from syllaba.journal.past import Past
-from syllaba.journal.revision import Revision
+
+if TYPE_CHECKING:
+    from syllaba.journal.past import Past
+    from syllaba.journal.revision import Revision
 
 _REMEMBERED = 50_000
 
@@ -39,8 +40,10 @@ class Seen:
         if len(self._fields) > _REMEMBERED:
             del self._fields[next(iter(self._fields))]
 
-    def check(self, connection: str, revision: Revision, past: Past) -> None:
+    def check(self, connection: str, revision: "Revision", past: "Past") -> None:
         """Reject a change to a field that is not as it was read. The rejection shows it, and so reads it."""
+        from syllaba.course.difference import FILE
+
         for step in revision.steps if self._fields else ():
             key, name = step.part
             if (seen := self._fields.get((connection, key))) is None or not (
@@ -69,10 +72,12 @@ class Seen:
             cause = "has changed since you read it"
             raise stale(f"The {changed[0]} of {key.partition('#')[2]}", current, cause)
 
-    def wrote(self, connection: str, revision: Revision) -> None:
+    def wrote(self, connection: str, revision: "Revision") -> None:
         """A connection knows what it wrote itself."""
         if not self._fields:
             return
+        from syllaba.course.difference import FILE
+
         old: dict[str, Element] = {
             e.key: e for each in revision.old.values() if each for e in each.root.walk()
         }

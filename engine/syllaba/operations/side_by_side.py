@@ -9,10 +9,11 @@ from pydantic import Field
 from syllaba.course import keyed_files, kinds, paths
 from syllaba.course.jsontext import Style
 from syllaba.errors import Rejected
-from syllaba.operations.call import Reading, Writing
+from syllaba.operations.call import Reading
 from syllaba.operations.declare import Answer, Arguments, reads, writes
 from syllaba.operations.seen import stale
 from syllaba.operations.translation import Within, is_in_state
+from syllaba.operations.writing import Writing
 
 if TYPE_CHECKING:
     from syllaba.translation.editing import Editor

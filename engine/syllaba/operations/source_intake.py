@@ -13,10 +13,11 @@ from syllaba.course.working_copy import WorkingCopy
 from syllaba.errors import Rejected
 from syllaba.importers.files import source_file
 from syllaba.importers.reach import Reach, real_path
-from syllaba.operations.call import Job, Reading, Writing
+from syllaba.operations.call import Job, Reading
 from syllaba.operations.declare import Answer
 from syllaba.operations.source_reader import SourceReader, too_large
 from syllaba.operations.sources import is_about_the_file, source_named, summary
+from syllaba.operations.writing import Writing
 from syllaba.sources.comparing import Comparison, is_version_of
 from syllaba.sources.extract import Extract
 from syllaba.sources.folder import FOLDER, SourceFolder, source_paths

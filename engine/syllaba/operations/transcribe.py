@@ -9,9 +9,10 @@ from syllaba.course import kinds, paths
 from syllaba.course.document import Element
 from syllaba.course.view import CourseView
 from syllaba.errors import Rejected
-from syllaba.operations.call import Job, Reading, Writing
+from syllaba.operations.call import Job, Reading
 from syllaba.operations.captions import attach
 from syllaba.operations.declare import Answer, Arguments, job
+from syllaba.operations.writing import Writing
 
 if TYPE_CHECKING:
     from syllaba.media.speech.alignment import Heard

@@ -9,9 +9,10 @@ from pydantic import Field
 from syllaba.course import ids
 from syllaba.course.faults import did_you_mean
 from syllaba.errors import Rejected
-from syllaba.operations.call import Reading, Writing
+from syllaba.operations.call import Reading
 from syllaba.operations.declare import Answer, Arguments, Paged, reads, writes
 from syllaba.operations.seen import entry_key
+from syllaba.operations.writing import Writing
 
 if TYPE_CHECKING:
     from syllaba.translation.editing import Editor, Finder

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Literal
 from pydantic import Field
 
 from syllaba.errors import Rejected
-from syllaba.operations.call import Job, Reading, Writing
+from syllaba.operations.call import Job, Reading
 from syllaba.operations.declare import Answer, Arguments, job
 from syllaba.operations.translation import Within
+from syllaba.operations.writing import Writing
 
 if TYPE_CHECKING:
     from syllaba.llm.choice import Choice

@@ -20,6 +20,7 @@ from syllaba.operations.call import Call, Reading
 from syllaba.operations.declare import Answer
 from syllaba.operations.differences import describe_steps, locate
 from syllaba.operations.history import describe, standing
+from syllaba.operations.writing import commit
 from syllaba.undo import settling
 from syllaba.undo.attempt import Kept
 from syllaba.undo.reversal import Reversal, reverse
@@ -180,7 +181,7 @@ class Undoing:
             with journal.store.transaction():
                 settlements.record(journal.store, settles, None)
         described = [describe(self._reading, each) for each in batches[:10]]
-        answer |= {"dry_run": True} if self.dry_run else self.call.commit(revision, kind, request, settles)
+        answer |= {"dry_run": True} if self.dry_run else commit(self.call, revision, kind, request, settles)
         return answer | {"batches": [each | standing(journal.batches.get(each["id"])) for each in described]}
 
     def _kept(self, reversal: Reversal) -> Iterator[Answer]:
