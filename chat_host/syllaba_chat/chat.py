@@ -2,7 +2,7 @@
 
 import re
 import secrets
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import AsyncExitStack, ExitStack
 from dataclasses import replace
 from datetime import date
@@ -13,6 +13,7 @@ from acp import RequestError
 from syllaba import Caller, Course, definitions
 from syllaba.caller import check_chat
 from syllaba.chats.transcript import Outcome
+from syllaba.llm.choice import Choice
 from syllaba.operations.catalogue import selection
 from syllaba.operations.declare import Operation
 from syllaba_chat import briefing
@@ -59,13 +60,17 @@ class Chat:
         own_tools: Iterable[Operation] = (),
         confirm: Iterable[str] = (),
         sandbox: bool = True,
+        services: Mapping[str, Choice] | None = None,
     ) -> None:
-        """`patience` is how many seconds the agent may stay silent in a turn before it is stopped."""
+        """`patience` is how many seconds the agent may stay silent in a turn before it is stopped.
+
+        `services` are for its tools, which run in this process: the agent never has their keys.
+        """
         self.id = f"{date.today():%Y%m%d}-{secrets.token_hex(3)}" if id is None else check_chat(id)
         self.remembers: str | None = None
         """Once started, what the agent has of earlier turns: its own `session`, or the `transcript`."""
         self._course, self._profile, self._server, self._patience = course, profile, server, patience
-        self._own_tools = tuple(own_tools)
+        self._own_tools, self._services = tuple(own_tools), {} if services is None else services
         self._section, self._confirm, self._sandbox = section, selection(confirm, self._own_tools), sandbox
         self._listener = listener or Nobody()
         self._home = chat_home(course.root, self.id)
@@ -248,7 +253,7 @@ class Chat:
             with agent.waiting_for_person():
                 return await self._listener.confirm(question) and self._turn is turn and not agent.cancelling
 
-        caller = replace(self._caller(agent), section=self._section)
+        caller = replace(self._caller(agent), section=self._section, services=self._services)
         service = Service(self._course, caller, on_call, self._confirm, ask)
         serving = over_http if agent.takes_http else over_stdio
         return await self._running.enter_async_context(serving(self._server, service))

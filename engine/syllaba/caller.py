@@ -5,9 +5,12 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from syllaba.errors import Rejected
+
+if TYPE_CHECKING:
+    from syllaba.llm.choice import Choice
 
 EXTERNAL = "external"
 ACT_AS_PERSON = "A script that acts for a person sets SYLLABA_AUTHOR=human:<name>."
@@ -55,7 +58,9 @@ class Caller:
     own_tools: tuple[Any, ...] = ()
     """Each `Operation` that an embedding program has added. The journal must not import that type."""
     keys: Mapping[str, str] = field(default_factory=dict, repr=False, compare=False)
-    """Models' keys, by variable, for a caller who has them elsewhere than in the environment."""
+    """Models' keys, by their server's origin, for a caller who has them elsewhere than in the environment."""
+    services: Mapping[str, "Choice"] = field(default_factory=dict, repr=False, compare=False)
+    """By purpose, in place of those in the settings. Their use needs a person's approval all the same."""
 
     def __post_init__(self) -> None:
         if not _AUTHOR.fullmatch(self.author):

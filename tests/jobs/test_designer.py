@@ -62,21 +62,19 @@ def test_a_designer_makes_a_narrated_course_in_two_languages_with_a_client_and_a
     studio, samples, voices, model, node_modules, tmp_path
 ):
     agent = Puppets()
-    designer = studio(
-        tmp_path,
-        HF_HUB_OFFLINE="1",
-        SYLLABA_MODELS=str(tmp_path / "models"),
-        SYLLABA_SPEECH_SERVICE=f"some-model@{voices.url}",
-        SYLLABA_KEY_127_0_0_1=speech.KEY,
-    )
+    designer = studio(tmp_path, HF_HUB_OFFLINE="1", SYLLABA_MODELS=str(tmp_path / "models"))
     page, server = designer.page, designer.server
 
     def view(name):
         page.get_by_role("navigation", name="Course").get_by_role("link", name=name).click()
 
-    def narrate(voice):
+    def narrate(voice, *, names_service=False):
         designer.press("Choose a voice")
         designer.field("Voice").select_option(label="A voice of your speech service")
+        if names_service:
+            designer.press("Name the service")
+            designer.names_service(voices.url, speech.KEY)
+        designer.sees(f"Your speech service is some-model at {voices.url}.")
         designer.field("Its name at the service").fill(voice)
         designer.press("Use this voice")
         designer.sees(f"service:{voice}")
@@ -106,7 +104,7 @@ def test_a_designer_makes_a_narrated_course_in_two_languages_with_a_client_and_a
     designer.press("Use as scripts")
     designer.sees("0 of 1 script with audio.")
     designer.field("Script of Agenda").fill("Today we make a first commit.")
-    narrate("nova")
+    narrate("nova", names_service=True)
 
     # 3. The client
     view("Review")
@@ -182,7 +180,7 @@ def test_a_designer_makes_a_narrated_course_in_two_languages_with_a_client_and_a
     assert {each["authorization"] for each in translator.headers} == {f"Bearer {KEY}"}
     designer.press("Translate with a model")
     expect(designer.field("API key")).to_have_attribute("placeholder", "Already set")
-    designer.field("Address").fill("http://localhost:11434/v1")
+    designer.field("Address").fill("http://127.0.0.1:11434/v1")
     expect(designer.field("API key")).to_have_attribute("placeholder", "Only if the server wants one")
     designer.press("Cancel")
 

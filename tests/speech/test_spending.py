@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import pytest
 
-from syllaba import settings
+from syllaba import Caller, settings
 from syllaba.media import services, spending
 from syllaba.media.services import Client, Order
 from tests.builders import Workshop, syllaba
@@ -20,7 +20,7 @@ def order(words="Leave by the stairs."):
 
 
 def client(course, *orders):
-    chosen = services.service("speech")
+    chosen = services.service("speech", Caller("human:author"))
     return Client(course.root, course.agent.caller, chosen, "Narrating", "characters", orders)
 
 

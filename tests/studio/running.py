@@ -120,6 +120,12 @@ class Designer:
     def sees(self, words):
         expect(self.page.get_by_text(words).filter(visible=True).first).to_be_visible()
 
+    def names_service(self, url, key):
+        """In the dialog that asks for one."""
+        for label, value in (("Model", "some-model"), ("Address", url), ("API key", key)):
+            self.field(label).fill(value)
+        self.press("Use this service")
+
     def block(self, id):
         """In the preview."""
         return self.preview.locator(f'.sy-block[data-id="{id}"]')

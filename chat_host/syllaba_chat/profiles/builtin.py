@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from syllaba import extras
@@ -25,7 +25,7 @@ def lacks_extra(profile: Profile) -> bool:
     return profile.command == BUILTIN.command and not extras.is_installed("llm")
 
 
-def with_models(profile: Profile, models: Sequence[str]) -> Profile:
+def with_models(profile: Profile, models: Sequence[str], keys: Mapping[str, str] | None = None) -> Profile:
     """Later models are spares. Whatever would stop the agent from starting is rejected here, at once."""
     if profile.command != BUILTIN.command:
         if models:
@@ -33,6 +33,7 @@ def with_models(profile: Profile, models: Sequence[str]) -> Profile:
             raise Rejected("bad-usage", "Only the built-in agent takes a model.", hint)
         return profile
     own = {name: value for name, value in profile.environment.items() if value is not None}
-    choose(models, {**os.environ, **own})
+    choices, keys = choose(models, {**os.environ, **own}, keys), keys or {}
     chosen = {MODELS_VARIABLE: " ".join(models)} if models else {}
+    chosen |= {each.key_variable: keys[each.origin] for each in choices if each.origin in keys}
     return replace(profile, environment={**profile.environment, **chosen})

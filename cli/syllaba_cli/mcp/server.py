@@ -111,7 +111,9 @@ def course_server(
     scope = Scope(
         courses=caller.courses, section=caller.section, tools=caller.tools, read_only=caller.read_only
     )
-    access = Access(caller.author, scope, chat=caller.chat, connection=caller.connection)
+    access = Access(
+        caller.author, scope, chat=caller.chat, connection=caller.connection, services=caller.services
+    )
     return create_server(toolbox, access, on_call=on_call, ask=ask, alone=True)
 
 

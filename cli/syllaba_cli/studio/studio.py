@@ -6,6 +6,7 @@ import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -14,6 +15,7 @@ from syllaba.caller import Progress
 from syllaba.course import ids
 from syllaba_cli.studio.changes import Watch
 from syllaba_cli.studio.content import Content
+from syllaba_cli.studio.keyring import Keyring
 from syllaba_cli.studio.keys import Keys
 from syllaba_cli.studio.stream import Stream
 from syllaba_cli.studio.transfers import Transfers
@@ -32,7 +34,9 @@ def handle_of(root: Path) -> str:
 
 class Studio:
     def __init__(self, caller: Caller, library: Library, keys: Keys, content: Content) -> None:
-        self.caller, self.library, self.keys, self.content = caller, library, keys, content
+        self.library, self.keys, self.content = library, keys, content
+        self.keyring = Keyring()
+        self.caller = replace(caller, keys=self.keyring.keys, services=self.keyring.services)
         self.stream = Stream()
         self.resources = AsyncExitStack()
         """Closed, last first, when the server stops."""

@@ -1,9 +1,10 @@
 """JSON in and out, for the studio's routes."""
 
 from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import orjson
+from pydantic import BaseModel, ValidationError
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import Route
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from syllaba_cli.studio.studio import Studio
 
 Answer = dict[str, Any]
+Body = TypeVar("Body", bound=BaseModel)
 Handler = Callable[["Studio", Request], Awaitable[Answer | Response]]
 
 # Past the engine's limit, so that a call which is too large gets the engine's explanation.
@@ -42,6 +44,17 @@ async def body_of(request: Request) -> Answer:
     if not isinstance(found, dict):
         raise Rejected("invalid-arguments", "The request is not a JSON object.", "Reload the page.")
     return found
+
+
+async def checked_body(request: Request, model: type[Body]) -> Body:
+    """Its rejection quotes no value, since one may be a key."""
+    try:
+        return model.model_validate(await body_of(request))
+    except ValidationError as error:
+        where = ".".join(map(str, error.errors()[0]["loc"]))[:100]
+        raise Rejected(
+            "invalid-arguments", f"The request's {where} cannot be used.", "Reload the page."
+        ) from None
 
 
 def route(method: str, path: str, handler: Handler) -> Route:

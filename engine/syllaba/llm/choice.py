@@ -3,7 +3,7 @@
 import ipaddress
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 from urllib.parse import urlsplit
 
@@ -38,6 +38,13 @@ class Choice:
         return urlsplit(self.url).hostname or ""
 
     @property
+    def origin(self) -> str:
+        """As a browser writes it."""
+        parts = urlsplit(self.url)
+        usual_port = ":443" if parts.scheme == "https" else ":80"
+        return f"{parts.scheme}://{parts.netloc.lower().removesuffix(usual_port)}"
+
+    @property
     def is_this_machine(self) -> bool:
         try:
             return ipaddress.ip_address(self.host).is_loopback
@@ -48,22 +55,36 @@ class Choice:
         return self.name if self.url in _ADDRESSES.values() else f"{self.name} at {urlsplit(self.url).netloc}"
 
 
-def choose(models: Iterable[str], environment: Mapping[str, str]) -> list[Choice]:
+def choose(
+    models: Iterable[str], environment: Mapping[str, str], keys: Mapping[str, str] | None = None
+) -> list[Choice]:
     """Without `models`, those that SYLLABA_MODEL lists. A spare's key is checked before it is needed."""
     extras.require("llm", "Using a model")
     if not (models := list(models) or environment.get(MODELS_VARIABLE, "").replace(",", " ").split()):
         raise Rejected("no-model", f"No model is named, by --model or in {MODELS_VARIABLE}.", _FORMS)
-    return [choice_of(model.strip(), environment) for model in models]
+    return [choice_of(model.strip(), environment, keys) for model in models]
 
 
-def choice_of(model: str, environment: Mapping[str, str]) -> Choice:
-    """No message quotes a model that cannot be read, since a key may have been pasted into it."""
+def choice_of(model: str, environment: Mapping[str, str], keys: Mapping[str, str] | None = None) -> Choice:
+    """`keys` are by origin, and come before the environment's."""
+    choice = located(model, environment)
+    variable, given = choice.key_variable, (keys or {}).get(choice.origin)
+    if re.search(r"[^!-~]", key := (given or environment.get(variable, "")).strip()):
+        message = f"{'The key' if given else variable} holds a space or an odd character."
+        raise Rejected("bad-key", message, "Copy the key again.")
+    if not key and not choice.is_foreign and choice.url in _ADDRESSES.values():
+        hint = f"Set {variable} in your environment. Syllaba never stores it."
+        raise Rejected("missing-key", f"There is no key for {choice.name}.", hint)
+    return replace(choice, key=key or None)
+
+
+def located(model: str, environment: Mapping[str, str]) -> Choice:
+    """Without its key. No message quotes a model that cannot be read: a key may have been pasted into it."""
     if served := _ON_A_SERVER.fullmatch(model):
         url = _checked_url(served[2], "A model's address")
         # Named after the host, so that no key ever goes to a server that it was not meant for.
         variable = "SYLLABA_KEY_" + re.sub(r"[^A-Z0-9]", "_", str(urlsplit(url).hostname).upper())
-        key = _key(variable, environment)
-        return Choice("openai-chat", _checked_name(served[1]), url, variable, key, is_foreign=True)
+        return Choice("openai-chat", _checked_name(served[1]), url, variable, None, is_foreign=True)
     guessed = next((f"{maker}:" for start, maker in _MAKERS.items() if model.startswith(start)), "")
     prefix, _, name = (guessed + model).partition(":")
     if (prefix := prefix.lower()) not in ("anthropic", "openai", "openai-responses"):
@@ -71,13 +92,10 @@ def choice_of(model: str, environment: Mapping[str, str]) -> Choice:
     name, maker = _checked_name(name), prefix.partition("-")[0].upper()
     variable, elsewhere = f"{maker}_API_KEY", environment.get(f"{maker}_BASE_URL", "").strip()
     url = _checked_url(elsewhere, f"{maker}_BASE_URL") if elsewhere else _ADDRESSES[maker]
-    key, is_makers = _key(variable, environment), url == _ADDRESSES[maker]
-    if key is None and is_makers:
-        hint = f"Set {variable} in your environment. Syllaba never stores it."
-        raise Rejected("missing-key", f"There is no key for {name}.", hint)
+    is_makers = url == _ADDRESSES[maker]
     # Nearly every server that stands in for OpenAI's has Chat Completions, and few have Responses.
     openai: Api = "openai-responses" if is_makers or prefix == "openai-responses" else "openai-chat"
-    return Choice("anthropic" if prefix == "anthropic" else openai, name, url, variable, key)
+    return Choice("anthropic" if prefix == "anthropic" else openai, name, url, variable, None)
 
 
 def _checked_name(name: str) -> str:
@@ -98,10 +116,3 @@ def _checked_url(url: str, what: str) -> str:
         message = f"{what} holds a login or a query, where a key would be seen."
         raise Rejected("bad-model", message, "Leave that out, and put the key in the environment.")
     return url.rstrip("/")
-
-
-def _key(variable: str, environment: Mapping[str, str]) -> str | None:
-    key = environment.get(variable, "").strip()
-    if re.search(r"[^!-~]", key):
-        raise Rejected("bad-key", f"{variable} holds a space or an odd character.", "Copy the key again.")
-    return key or None

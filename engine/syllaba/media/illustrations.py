@@ -21,7 +21,7 @@ def generate(job: Job, prompt: str, options: dict[str, str], name: str) -> tuple
     """The picture, and the record of how it was made."""
     if len(prompt) > _LONGEST_PROMPT:
         raise Rejected("limit", f"A prompt has at most {_LONGEST_PROMPT:,} characters.", "Shorten it.")
-    chosen = services.service("images")
+    chosen = services.service("images", job.caller)
     fields: dict[str, Any] = {"prompt": prompt, "n": 1} | options
     # OpenAI's present models always answer so, and refuse the field. Others answer with a link without it.
     if not chosen.choice.name.rpartition("/")[2].startswith(("gpt-image", "chatgpt-image")):

@@ -13,7 +13,7 @@ import orjson
 from syllaba import settings
 from syllaba.caller import Caller
 from syllaba.errors import Rejected
-from syllaba.llm.choice import GATEWAY_TIMEOUTS, Choice, choice_of
+from syllaba.llm.choice import GATEWAY_TIMEOUTS, Choice, choice_of, located
 from syllaba.media import spending
 
 if TYPE_CHECKING:
@@ -30,6 +30,7 @@ _MAY_HAVE_CHARGED = "It may have charged for that request, so trying again needs
 
 @dataclass(frozen=True, slots=True)
 class Service:
+    purpose: Purpose
     choice: Choice
     is_free: bool
     """The user's settings say that this address charges nothing."""
@@ -56,31 +57,52 @@ class Order:
         return spending.Item(content, self.amount, self.label)
 
 
-def named(purpose: Purpose) -> str | None:
-    """The environment comes before the settings."""
+def _in_settings(purpose: Purpose) -> str:
+    """The environment comes first."""
     table = settings.table("services")
     for name in table.keys() - {*get_args(Purpose), "free"}:
         raise settings.invalid(f"[services] has no setting {name[:100]!r}")
     if not isinstance(written := table.get(purpose, ""), str):
         raise settings.invalid(f"the {purpose} service must be in quotes, as {_FORM}")
-    return os.environ.get(_variable(purpose), "").strip() or written.strip() or None
+    return os.environ.get(_variable(purpose), "").strip() or written.strip()
 
 
 def _variable(purpose: Purpose) -> str:
     return f"SYLLABA_{purpose.upper()}_SERVICE"
 
 
-def service(purpose: Purpose) -> Service:
-    hint = f"Set {purpose} under [services] in {settings.file()}, or {_variable(purpose)}, to {_FORM}."
-    if (name := named(purpose)) is None:
-        raise Rejected("no-service", f"No service is set up for {purpose}.", hint)
+def _how_to_name(purpose: Purpose) -> str:
+    where = f"{purpose} under [services] in {settings.file()}, or {_variable(purpose)}"
+    return f"Name one in the studio, or set {where}, to {_FORM}."
+
+
+def check_name(purpose: Purpose, name: str) -> str:
     if "@" not in name and not name.lower().startswith("openai:"):
-        raise Rejected("bad-model", f"The {purpose} service has no address.", hint)
+        raise Rejected("bad-model", f"The {purpose} service has no address.", _how_to_name(purpose))
+    return name
+
+
+def named(purpose: Purpose, caller: Caller) -> Choice | None:
+    """Where the service is, whether or not there is a key for it."""
+    if purpose in caller.services:
+        return caller.services[purpose]
+    return located(check_name(purpose, name), os.environ) if (name := _in_settings(purpose)) else None
+
+
+def service(purpose: Purpose, caller: Caller) -> Service:
+    """A rejection that naming the service anew would put right has its purpose as `service`."""
+    if (choice := caller.services.get(purpose)) is None:
+        if not (name := _in_settings(purpose)):
+            message = f"No service is set up for {purpose}."
+            raise Rejected("no-service", message, _how_to_name(purpose), service=purpose)
+        try:
+            choice = choice_of(check_name(purpose, name), os.environ, caller.keys)
+        except Rejected as rejection:
+            raise Rejected(rejection.code, rejection.message, rejection.hint, service=purpose) from None
     free = settings.table("services").get("free", [])
     if not isinstance(free, list) or not all(isinstance(each, str) for each in free):
         raise settings.invalid("free must be a list of addresses, such as ['http://localhost:8880/v1']")
-    choice = choice_of(name, os.environ)
-    return Service(choice, choice.url in (each.rstrip("/") for each in free))
+    return Service(purpose, choice, choice.url in (each.rstrip("/") for each in free))
 
 
 class _Unbilled(Rejected):
@@ -168,8 +190,8 @@ class Client:
         if status == 401:
             # Servers quote the key, or its ends, in this answer.
             what = "did not accept the key" if choice.key else "wants a key"
-            hint = f"Set a valid one in {choice.key_variable}."
-            return _Unbilled("key-rejected", f"{self._service} {what}.", hint)
+            hint = f"Set a valid one in {choice.key_variable}, or paste it in the studio."
+            return _Unbilled("key-rejected", f"{self._service} {what}.", hint, service=self._service.purpose)
         error: Any = None
         with suppress(ValueError, AttributeError):
             error = orjson.loads(content).get("error")

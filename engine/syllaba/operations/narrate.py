@@ -47,8 +47,8 @@ def _voices(job: Job, language: str | None) -> Answer:
 
     course = job.read(lambda reading: reading.course.course)
     tag = tags.canonical(language or kinds.language_of(course.data))
-    if is_served := services.named("speech") is not None:
-        served = [f"The speech service is {services.service('speech')}: write its voices as service:NAME."]
+    if is_served := (service := services.named("speech", job.caller)) is not None:
+        served = [f"The speech service is {service}: write its voices as service:NAME."]
     found: list[Answer]
     if is_served and not extras.is_installed("piper"):
         found, notes = [], [f"Piper's voices need an extra. {extras.install_hint('piper')}"]
@@ -57,7 +57,7 @@ def _voices(job: Job, language: str | None) -> Answer:
         found, notes = voices.listed(tag)
     chosen = takes.speaker_of(course, tag)
     answer = {"language": tag, "chosen": chosen and chosen.voice, "engine": voices.ENGINE, "voices": found}
-    return answer | {"has_service": is_served, "notes": notes + (served if is_served else [])}
+    return answer | {"notes": notes + (served if is_served else [])}
 
 
 class Status(Paged):

@@ -76,7 +76,7 @@ class Voices:
             self._files[name] = voices.obtained(name, hub.Downloads(job.root, job.caller, job.progress))
         served = (remote.orders_for(said, each, label) for each, said, label in wanted if each.is_service)
         if orders := [order for each in served for order in each]:
-            service, unpaid = services.service("speech"), remote.unpaid(orders, shelf)
+            service, unpaid = services.service("speech", job.caller), remote.unpaid(orders, shelf)
             self._client = services.Client(job.root, job.caller, service, "Narrating", "characters", unpaid)
         self.parts = list(map(remote.shelf_name, orders))
 

@@ -73,7 +73,8 @@ def _transcribe(job: Job, request: Transcribe) -> Answer:
         job.progress(int(seconds), int(max(total, seconds)) if total else None, "Listening")
 
     subject, language = job.read(look)
-    extras.require("whisper", "Transcribing")
+    if not request.service:
+        extras.require("whisper", "Transcribing")
     with stored_file(job, subject.path, subject.version) as file:
         hearing = Hearing(file, subject.path, subject.version, language, Shelf(job.journal.home))
         if request.service:

@@ -165,7 +165,7 @@ def auto(job: Job, request: Auto) -> Answer:
     from syllaba.llm.choice import choose
     from syllaba.translation import tags
 
-    choices = choose(request.models, {**os.environ, **job.caller.keys})
+    choices = choose(request.models, os.environ, job.caller.keys)
     language = job.read(lambda reading: tags.target(reading.course, request.language))
     # Nothing is saved until the end, so a second run would pay for the same texts.
     with job.alone(f"translation-{language}", f"A model's translation into {language}"):

@@ -1,12 +1,16 @@
 """On whose behalf a request is made, and what it may reach."""
 
 import os
-from collections.abc import Collection
-from dataclasses import KW_ONLY, dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import KW_ONLY, dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from syllaba.caller import Caller
 from syllaba.errors import Rejected
+
+if TYPE_CHECKING:
+    from syllaba.llm.choice import Choice
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -63,6 +67,8 @@ class Access:
     """Its changes join this chat's open turn."""
     connection: str | None = None
     """Names a lasting client, whose updates are then rejected if they overwrite what it has not read."""
+    services: Mapping[str, "Choice"] = field(default_factory=dict, repr=False, compare=False)
+    """As a `Caller`'s."""
 
     def __post_init__(self) -> None:
         if not isinstance(self.scope, Scope):

@@ -1,19 +1,18 @@
 """The agents that a page can choose from. It gives a name, and never a command."""
 
 import os
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from typing import Literal
 
-from syllaba import Caller, Rejected, definitions
-from syllaba.llm.choice import MODELS_VARIABLE, choose
+from syllaba import Rejected, definitions
+from syllaba.llm.choice import MODELS_VARIABLE
 from syllaba.operations.declare import Arguments
 from syllaba_chat.demo import SCRIPTED, script
 from syllaba_chat.profiles import Profile, all_profiles, profile_named
 from syllaba_chat.profiles.builtin import BUILTIN, with_models
 from syllaba_chat.profiles.installed import installed_agents
+from syllaba_cli.studio.keyring import Keyring
 from syllaba_cli.studio.web import Answer
-
-_MAKERS = {"anthropic": "ANTHROPIC_API_KEY", "openai": "OPENAI_API_KEY"}
 
 
 class Choice(Arguments):
@@ -30,12 +29,7 @@ class Choice(Arguments):
 
 @dataclass
 class Agents:
-    _keys: dict[str, str] = field(default_factory=dict, repr=False)
-    """By variable: those that the person has pasted. Only their models get them, and no file does."""
-    _keyed_hosts: set[str] = field(default_factory=set)
-
-    def keyed(self, caller: Caller) -> Caller:
-        return replace(caller, keys=dict(self._keys))
+    _keyring: Keyring
 
     def described(self) -> Answer:
         profiles = all_profiles()
@@ -49,27 +43,18 @@ class Agents:
             "installed": True,
             "requests": [script.SAMPLE, script.LIVELIER],
         }
-        known = {**os.environ, **self._keys}
         return {
             "agents": listed + [demo] * (SCRIPTED.name not in profiles),
             "has_model": bool(os.environ.get(MODELS_VARIABLE, "").strip()),
-            "has_key": {maker: bool(known.get(variable, "").strip()) for maker, variable in _MAKERS.items()},
-            "keyed_hosts": sorted(self._keyed_hosts),
-        }
+        } | self._keyring.described()
 
     def profile(self, choice: Choice) -> Profile:
         profile = profile_named(choice.agent)
         if profile.command != BUILTIN.command:
             return profile
-        keyed = replace(profile, environment={**profile.environment, **self._keys})
-        return with_models(keyed, [choice.model] if choice.model else [])
+        return with_models(profile, [choice.model] if choice.model else [], self._keyring.keys)
 
     def keep_key(self, choice: Choice, key: str) -> None:
-        """The model decides which variable it is, so it goes to no other server."""
         if not choice.model:
             raise Rejected("no-model", "A key needs a model.", "Choose the model first.")
-        (model,) = choose([choice.model], {**os.environ, **dict.fromkeys(_MAKERS.values(), "stand-in")})
-        choose([choice.model], {**os.environ, model.key_variable: key})
-        self._keys[model.key_variable] = key.strip()
-        if model.is_foreign:
-            self._keyed_hosts.add(model.host)
+        self._keyring.keep(choice.model, key)

@@ -18,7 +18,7 @@ _SECONDS_TO_LEAVE = 1.5
 
 class Chats:
     def __init__(self, studio: Studio) -> None:
-        self.agents = Agents()
+        self.agents = Agents(studio.keyring)
         self.sessions: dict[tuple[str, str], Session] = {}
         self._studio, self._loop = studio, asyncio.get_running_loop()
         self._due: set[tuple[str, str]] = set()

@@ -13,6 +13,7 @@ from syllaba_chat.listener import Listener
 from syllaba_chat.profiles import Profile
 from syllaba_cli.studio.chatting import deeds
 from syllaba_cli.studio.chatting.live import LiveTurn
+from syllaba_cli.studio.keyring import Keyring
 
 if TYPE_CHECKING:
     from syllaba_chat import Chat
@@ -28,8 +29,8 @@ Order = tuple[LiveTurn, Profile, list[str]]
 class Session(Listener):
     """Its agent starts with a request, and is let go when it has been idle for a while."""
 
-    def __init__(self, course: Course, id: str) -> None:
-        self.course, self.id = course, id
+    def __init__(self, course: Course, id: str, keyring: Keyring) -> None:
+        self.course, self.id, self._keyring = course, id, keyring
         self.turns: deque[LiveTurn] = deque(maxlen=_KEPT_TURNS)
         self._orders: queue.SimpleQueue[Order | None] = queue.SimpleQueue()
         self._guard = threading.Lock()
@@ -120,7 +121,15 @@ class Session(Listener):
         if self._made_with != (profile, confirm):
             await self._close()
         if self._chat is None:
-            self._chat = Chat(self.course, profile, TOOL_SERVER, id=self.id, listener=self, confirm=confirm)
+            self._chat = Chat(
+                self.course,
+                profile,
+                TOOL_SERVER,
+                id=self.id,
+                listener=self,
+                confirm=confirm,
+                services=self._keyring.services,
+            )
             self._made_with = profile, confirm
         if turn.state == "stopping":
             return None

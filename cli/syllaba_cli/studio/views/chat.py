@@ -1,8 +1,8 @@
 """The Chat panel's routes. An event says only that a chat has news, and each page then asks for it."""
 
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
-from pydantic import Field, ValidationError
+from pydantic import Field
 from starlette.requests import Request
 
 from syllaba import Course, Rejected
@@ -11,12 +11,10 @@ from syllaba.operations.declare import Arguments, Words
 from syllaba_cli.studio.chatting.agents import Choice
 from syllaba_cli.studio.chatting.chats import Chats
 from syllaba_cli.studio.studio import Studio
-from syllaba_cli.studio.web import Answer, body_of, route
+from syllaba_cli.studio.web import Answer, checked_body, route
 
 if TYPE_CHECKING:
     from syllaba_cli.studio.chatting.session import Session
-
-Body = TypeVar("Body", bound=Arguments)
 
 _LONGEST_REQUEST = 200_000
 
@@ -40,16 +38,6 @@ class Reply(Arguments):
     is_yes: bool
 
 
-async def _body(request: Request, model: type[Body]) -> Body:
-    try:
-        return model.model_validate(await body_of(request))
-    except ValidationError as error:
-        where = ".".join(map(str, error.errors()[0]["loc"]))[:100]
-        raise Rejected(
-            "invalid-arguments", f"The request's {where} cannot be used.", "Reload the page."
-        ) from None
-
-
 def _session(studio: Studio, request: Request) -> "Session | None":
     return studio.kept(Chats).sessions.get((request.path_params["course"], request.path_params["chat"]))
 
@@ -70,7 +58,7 @@ async def _agents(studio: Studio, request: Request) -> Answer:
 
 async def _choose(studio: Studio, request: Request) -> Answer:
     """Whatever would stop the built-in agent from starting is said while the person is still choosing."""
-    body, agents = await _body(request, Choose), studio.kept(Chats).agents
+    body, agents = await checked_body(request, Choose), studio.kept(Chats).agents
     if body.key.strip():
         await studio.in_thread(lambda: agents.keep_key(body.choice, body.key))
     await studio.in_thread(lambda: agents.profile(body.choice))
@@ -130,7 +118,7 @@ async def _send(studio: Studio, request: Request) -> Answer:
     from syllaba_cli.studio.chatting.live import LiveTurn
     from syllaba_cli.studio.chatting.session import Session
 
-    (course, chat, _), body = await _named(studio, request), await _body(request, Send)
+    (course, chat, _), body = await _named(studio, request), await checked_body(request, Send)
     handle, chats = request.path_params["course"], studio.kept(Chats)
     if len(body.request) > _LONGEST_REQUEST:
         message = f"The message is longer than the limit of {_LONGEST_REQUEST:,} characters."
@@ -140,7 +128,7 @@ async def _send(studio: Studio, request: Request) -> Answer:
     if not (about := await studio.in_thread(lambda: titled(course, body.about))) and body.about:
         message = "What you selected is no longer in the course."
         raise Rejected("unknown-id", message, "Leave it out of the message, or select something else.")
-    session = chats.sessions.setdefault((handle, chat), Session(course, chat))
+    session = chats.sessions.setdefault((handle, chat), Session(course, chat, studio.keyring))
     if any(turn.id == body.id for turn in session.turns):
         return {}
     chats.make_room_for(session)
@@ -157,7 +145,7 @@ async def _stop(studio: Studio, request: Request) -> Answer:
 
 
 async def _answer(studio: Studio, request: Request) -> Answer:
-    (*_, session), body = await _named(studio, request), await _body(request, Reply)
+    (*_, session), body = await _named(studio, request), await checked_body(request, Reply)
     if not (session and session.turns and session.turns[-1].answer(body.question, body.is_yes)):
         raise Rejected("not-asked", "That question is no longer open.", "It was answered, or its turn ended.")
     return {}

@@ -28,7 +28,9 @@ class Hearing:
     """Each window's words are shelved, so a job that is run again goes on where it stopped."""
 
     def __init__(self, file: Path, name: str, version: str, language: str, shelf: Shelf) -> None:
-        extras.require("whisper", "Listening to a recording")
+        # Either extra can read a recording, which is all that a service needs.
+        if not extras.is_installed("piper"):
+            extras.require("whisper", "Listening to a recording")
         from syllaba.media.speech.sound import Recording
 
         self._recording = Recording(file, name)
@@ -66,7 +68,7 @@ class Hearing:
     def by_service(self, root: Path, caller: Caller, reached: Reached) -> Iterator[None]:
         from syllaba.media.speech import sound
 
-        service = services.service("transcription")
+        service = services.service("transcription", caller)
         fields = {"response_format": "verbose_json", "timestamp_granularities[]": "word"}
         fields["language"] = code_of(self._language)
         orders = {}

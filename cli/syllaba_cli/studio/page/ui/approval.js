@@ -1,12 +1,13 @@
 // A person's approval of a paid service or a download, with its amount in front of them.
 
-import { isRejection } from "../core/api.js";
+import { Rejection } from "../core/api.js";
 import { h, refill } from "../core/dom.js";
 import { isSame } from "../core/watched.js";
 import { authorName } from "../core/words.js";
 import { button } from "./controls.js";
 import { confirm } from "./dialogs.js";
 import { notify } from "./notices.js";
+import { nameService } from "./services.js";
 import { banner } from "./states.js";
 /** @import { Options } from "../core/api.js" */
 /** @import { Course } from "../core/course.js" */
@@ -26,7 +27,7 @@ const details = ({ summary, parts }) => [
 ];
 
 /**
- * As `course.run`, but it asks for whatever approval is needed.
+ * As `course.run`, but it asks for whatever is needed: a service, its key, or an approval.
  * @type {(course: Course, name: string, args: object, options?: Options) => Promise<any>} Nothing if it was declined.
  */
 export const runApproved = async (course, name, args, options) => {
@@ -34,9 +35,15 @@ export const runApproved = async (course, name, args, options) => {
     try {
       return await course.run(name, args, options);
     } catch (error) {
-      if (!isRejection(error, "needs-approval")) throw error;
+      if (!(error instanceof Rejection)) throw error;
+      if (error.details.service) {
+        const trouble = error.code === "no-service" ? "" : error.message;
+        if (await nameService(error.details.service, trouble)) continue;
+        return;
+      }
+      if (error.code !== "needs-approval") throw error;
       /** @type {Approval} */
-      const approval = /** @type {any} */ (error).details.approval;
+      const approval = error.details.approval;
       const [title, label] =
         approval.kind === "download" ? ["Download this?", "Download"] : ["Use a paid service?", "Approve"];
       const isApproved = await confirm(title, details(approval), label);

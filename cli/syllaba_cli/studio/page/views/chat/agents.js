@@ -6,14 +6,15 @@ import { stored } from "../../core/storage.js";
 import { authorName } from "../../core/words.js";
 import { badge, button, field, iconButton, select } from "../../ui/controls.js";
 import { ask } from "../../ui/dialogs.js";
+import { modelFields } from "../../ui/model.js";
 import { notify } from "../../ui/notices.js";
-import { modelFields } from "./model.js";
 /** @import { Child } from "../../core/dom.js" */
+/** @import { Keyed } from "../../ui/model.js" */
 
 /**
  * @typedef {{name: string, about: string, installed: boolean, default?: boolean, install?: string, log_in?: string, takes_model?: boolean, requests?: string[]}} Agent
  *   Only the demo agent has `requests`: all that it understands.
- * @typedef {{agents: Agent[], has_model: boolean, has_key: Record<string, boolean>, keyed_hosts: string[]}} Offer
+ * @typedef {{agents: Agent[]} & Keyed} Offer
  * @typedef {{agent: string, model: string, ask: string}} Choice
  */
 

@@ -9,6 +9,7 @@ import { field, select } from "../../ui/controls.js";
 import { ask } from "../../ui/dialogs.js";
 import { working } from "../../ui/jobs.js";
 import { notify } from "../../ui/notices.js";
+import { serviceLine } from "../../ui/services.js";
 import { banner } from "../../ui/states.js";
 import { keepUnsent, textBox } from "../../ui/typing.js";
 import { nameOf } from "./files.js";
@@ -102,6 +103,7 @@ export const illustrate = async (course, status) => {
   const fields = [
     field("What should it show?", prompt, "Name the subject, the setting and the style."),
     field("Shape", shape),
+    serviceLine("images").element,
     h("p", { class: "muted" }, "Nothing is sent until you approve. The prompt is recorded with the picture."),
   ];
   if (!(await ask("Generate an illustration", fields, "Continue", () => true))) return;

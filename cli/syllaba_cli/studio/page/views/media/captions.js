@@ -8,6 +8,7 @@ import { button, field } from "../../ui/controls.js";
 import { ask } from "../../ui/dialogs.js";
 import { chooseFiles } from "../../ui/files.js";
 import { unlessRunning, working } from "../../ui/jobs.js";
+import { serviceLine } from "../../ui/services.js";
 import { banner, emptyState, errorBanner } from "../../ui/states.js";
 import { bringIn, tellDone } from "./actions.js";
 import { CueRow, paired } from "./cue.js";
@@ -142,11 +143,18 @@ export const captionsPane = (course, status, signal) => {
     if (answer) tellDone(course, "Cues shifted", answer);
   };
 
-  const transcribe = async () => {
+  const transcribe = async (service = false) => {
     const answer = await working(status, "Transcribing", (options) =>
-      runApproved(course, "transcribe", { path: file.path }, options),
+      runApproved(course, "transcribe", { path: file.path, service }, options),
     );
     if (answer) tellDone(course, "Transcribed. Check names and numbers.", answer);
+  };
+
+  const byService = async () => {
+    const about = h("p", { class: "muted" }, "Nothing is sent until you approve.");
+    const content = [serviceLine("transcription").element, about];
+    if (await ask("Transcribe with a service", content, "Continue", () => true))
+      await unlessRunning(status, () => transcribe(true));
   };
 
   const upload = async () => {
@@ -176,6 +184,7 @@ export const captionsPane = (course, status, signal) => {
     "No captions yet",
     "Learners who cannot hear the sound need them. They also make the transcript.",
     button("Transcribe", () => unlessRunning(status, transcribe), { kind: "primary" }),
+    button("Use a service", () => void byService()),
     button("Use a file", upload),
     button("Type them", add),
   );

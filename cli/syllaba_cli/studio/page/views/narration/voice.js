@@ -1,10 +1,12 @@
 // Choosing a language's voice, and hearing it first.
 
+import { isRejection } from "../../core/api.js";
 import { fill, h } from "../../core/dom.js";
 import { languageName, plain } from "../../core/words.js";
 import { runApproved } from "../../ui/approval.js";
 import { button, field, select } from "../../ui/controls.js";
-import { ask, openDialog } from "../../ui/dialogs.js";
+import { ask } from "../../ui/dialogs.js";
+import { serviceLine } from "../../ui/services.js";
 import { banner, progress } from "../../ui/states.js";
 /** @import { Course } from "../../core/course.js" */
 
@@ -49,8 +51,13 @@ export const playSample = async (course, language, voice, status) => {
 
 /** @param {Course} course @param {string} language @param {Voice | null} now @returns Whether one was chosen. */
 export const chooseVoice = async (course, language, now) => {
-  /** @type {{voices: Offered[], engine: string, has_service: boolean, notes: string[]}} */
-  const { voices, engine, has_service, notes } = await course.run("narrate", { action: "voices", language });
+  /** @type {{voices: Offered[], engine: string, notes: string[]}} */
+  const { voices, engine, notes } = await course
+    .run("narrate", { action: "voices", language })
+    .catch((error) => {
+      if (!isRejection(error, "missing-extra", "bad-model")) throw error;
+      return { voices: [], notes: [`${error.message} ${error.hint}`] };
+    });
   const isServed = now?.voice.startsWith(SERVICE);
   /** @type {[string, string][]} */
   const choices = voices.map(({ voice, download_mb }) => [
@@ -59,18 +66,9 @@ export const chooseVoice = async (course, language, now) => {
   ]);
   const isListed = voices.some((each) => each.voice === now?.voice);
   if (now && !isServed && !isListed) choices.unshift([now.voice, now.voice]);
-  if (has_service || isServed) choices.push([SERVICE, "A voice of your speech service"]);
+  choices.push([SERVICE, "A voice of your speech service"]);
   const title = `The voice for ${languageName(language)}`;
-  if (!choices.length) {
-    const dialog = openDialog(title);
-    const others =
-      "Without one, learners get the transcript. You can also give a screen a recording, in its form.";
-    fill(
-      dialog.body,
-      banner("warning", `No voice was found for ${languageName(language)}`, ...notes.map(plain), others),
-    );
-    return false;
-  }
+  const service = serviceLine("speech");
   const about = h("p", { class: "muted optional narration-words" });
   const status = h("div", { class: "optional", role: "status" });
   const name = h("input", { spellcheck: "false", value: isServed ? now?.voice.slice(SERVICE.length) : "" });
@@ -80,12 +78,12 @@ export const chooseVoice = async (course, language, now) => {
   const describe = () => {
     const offered = voices.find((each) => each.voice === list.value);
     name.required = list.value === SERVICE;
-    nameField.hidden = !name.required;
+    nameField.hidden = service.element.hidden = !name.required;
     speakerField.hidden = !offered?.speakers;
     speaker.placeholder = offered?.some_speakers?.join(", ") ?? "";
     fill(about, offered && `Licence of its recordings: ${offered.licence}. Engine: ${engine}.`);
   };
-  const list = select(choices, isServed ? SERVICE : (now?.voice ?? voices[0]?.voice), describe, {
+  const list = select(choices, isServed ? SERVICE : (now?.voice ?? choices[0][0]), describe, {
     required: true,
   });
   const speeds = [...new Set([...SPEEDS, now?.speed ?? 1])].sort();
@@ -111,15 +109,19 @@ export const chooseVoice = async (course, language, now) => {
     return true;
   };
   describe();
-  const hear = button("Hear a sample", () => playSample(course, language, chosen(), status), {
-    icon: "sound",
-  });
+  const play = () => playSample(course, language, chosen(), status).finally(service.refresh);
+  const hear = button("Hear a sample", () => name.reportValidity() && play(), { icon: "sound" });
   // How a service's voice is written in a file is of no use in this form.
   const gaps = notes.filter((each) => !each.includes(SERVICE)).map(plain);
+  const others =
+    "A speech service may have one. You can also give a screen a recording, in its form. With neither, learners get the transcript.";
   const content = [
-    gaps.length > 0 && banner("warning", "Some voices are not listed", ...gaps),
+    choices.length === 1 && !isServed
+      ? banner("warning", `No voice was found for ${languageName(language)}`, ...gaps, others)
+      : gaps.length > 0 && banner("warning", "Some voices are not listed", ...gaps),
     field("Voice", list),
     about,
+    service.element,
     nameField,
     speakerField,
     field("Speed", speed),

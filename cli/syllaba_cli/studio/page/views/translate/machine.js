@@ -1,15 +1,15 @@
 // A language model translates what is missing or out of date.
 
-import { call, request } from "../../core/api.js";
+import { request } from "../../core/api.js";
 import { fill, h } from "../../core/dom.js";
 import { stored } from "../../core/storage.js";
 import { count, languageName, plain } from "../../core/words.js";
 import { ask } from "../../ui/dialogs.js";
 import { working } from "../../ui/jobs.js";
+import { modelFields } from "../../ui/model.js";
 import { notify } from "../../ui/notices.js";
 import { banner } from "../../ui/states.js";
 import { choiceFrom, readOffer } from "../chat/agents.js";
-import { modelFields } from "../chat/model.js";
 import { account } from "./exchange.js";
 /** @import { Course } from "../../core/course.js" */
 
@@ -39,7 +39,7 @@ export const translateByModel = async (course, language, within, status) => {
   const chosen = await chooseModel(language);
   if (!chosen) return;
   const done = await working(status, "Translating", (options) =>
-    call(`/translation/${course.handle}/auto`, { language, within, ...chosen }, options),
+    course.run("translate_auto", { language, within, ...chosen }, options),
   );
   if (!done) return;
   const { stopped, untranslated } = done;

@@ -1,26 +1,33 @@
-// The built-in agent's model, and its key.
+// A model, its address and its key: for the built-in agent, a translation or a service.
 
-import { h } from "../../core/dom.js";
-import { field, select } from "../../ui/controls.js";
-/** @import { Offer } from "./agents.js" */
+import { h } from "../core/dom.js";
+import { field, select } from "./controls.js";
+
+/**
+ * @typedef {{has_model?: boolean, has_key: Record<string, boolean>, keyed_origins: string[]}} Keyed
+ * @typedef {{examples: Record<string, string>, address: string, gets: string}} Use
+ *   The providers that can do it are those with an example of a model's name.
+ */
 
 /** @type {Record<string, string>} */
-const EXAMPLES = {
-  anthropic: "claude-sonnet-5-6",
-  openai: "Its name in OpenAI's list of models",
-  server: "qwen3:8b",
+const PROVIDERS = { anthropic: "Anthropic", openai: "OpenAI", server: "Another server, or this computer" };
+
+export const IN_OPENAIS_LIST = "Its name in OpenAI's list of models";
+
+/** @type {Use} */
+const WRITING = {
+  examples: { anthropic: "claude-sonnet-5-6", openai: IN_OPENAIS_LIST, server: "qwen3:8b" },
+  address: "http://localhost:11434/v1",
+  gets: "The model gets your requests and what it reads of the course.",
 };
 
-/** @param {Offer} offer @param {string} model As `--model` takes it. */
-export const modelFields = ({ has_model: hasModel, has_key: hasKey, keyed_hosts: keyedHosts }, model) => {
+/** @param {Keyed} keyed @param {string} model As `--model` takes it. */
+export const modelFields = (keyed, model, use = WRITING) => {
+  const { has_model: hasModel, has_key: hasKey, keyed_origins: keyedOrigins } = keyed;
   const [, served, url] = model.match(/^(.*?)@(https?:.*)$/i) ?? [];
   const [, maker, named] = model.match(/^(anthropic|openai):(.*)$/) ?? [];
   /** @type {[string, string][]} */
-  const makers = [
-    ["anthropic", "Anthropic"],
-    ["openai", "OpenAI"],
-    ["server", "Another server, or this computer"],
-  ];
+  const makers = Object.keys(use.examples).map((each) => [each, PROVIDERS[each]]);
   if (hasModel) makers.unshift(["", "The model that this computer is set up with"]);
   const source = select(
     makers,
@@ -28,7 +35,7 @@ export const modelFields = ({ has_model: hasModel, has_key: hasKey, keyed_hosts:
     () => ((name.value = ""), follow()),
   );
   const name = h("input", { value: served ?? named, spellcheck: "false" });
-  const address = h("input", { type: "url", value: url, placeholder: "http://localhost:11434/v1" });
+  const address = h("input", { type: "url", value: url, placeholder: use.address });
   const key = h("input", { type: "password", autocomplete: "off" });
   const fields = [
     field("Model", name),
@@ -36,13 +43,13 @@ export const modelFields = ({ has_model: hasModel, has_key: hasKey, keyed_hosts:
     field(
       "API key",
       key,
-      "It is never saved, so you paste it again each time that the studio starts. The model gets your requests and what it reads of the course.",
+      `It is never saved, so you paste it again each time that the studio starts. ${use.gets}`,
     ),
   ];
   const sayIfKeyed = () => {
     const isServer = source.value === "server";
     const isSet = isServer
-      ? keyedHosts.includes(URL.parse(address.value)?.hostname ?? "")
+      ? keyedOrigins.includes(URL.parse(address.value)?.origin ?? "")
       : hasKey[source.value];
     key.placeholder = isSet ? "Already set" : isServer ? "Only if the server wants one" : "";
   };
@@ -53,11 +60,11 @@ export const modelFields = ({ has_model: hasModel, has_key: hasKey, keyed_hosts:
     [name.required, address.required, name.placeholder] = [
       Boolean(source.value),
       isServer,
-      EXAMPLES[source.value] ?? "",
+      use.examples[source.value] ?? "",
     ];
     sayIfKeyed();
     key.value = "";
-    if (source.value === "anthropic") name.value ||= EXAMPLES.anthropic;
+    if (source.value === "anthropic") name.value ||= use.examples.anthropic;
   };
   follow();
   return {
