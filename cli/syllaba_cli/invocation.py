@@ -3,7 +3,6 @@
 import os
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -35,7 +34,6 @@ class BadUsage(Rejected):
     """Input that cannot be parsed, or options that contradict each other. The command exits with 2."""
 
 
-@dataclass
 class _Options:
     folder: Path = Path()
     as_json: bool = False

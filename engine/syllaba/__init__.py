@@ -8,8 +8,8 @@ from syllaba.errors import Rejected
 if TYPE_CHECKING:
     from syllaba.api import Course
     from syllaba.library import Library
-    from syllaba.operations.catalogue import Definition, definitions
     from syllaba.operations.declare import Arguments
+    from syllaba.operations.definitions import Definition, definitions
     from syllaba.operations.own_tools import Workbench, reading_tool, writing_tool
     from syllaba.operations.results import pictures
     from syllaba.serving.access import EVERYTHING, Access, Scope
@@ -51,8 +51,8 @@ _HOMES = {
     "pictures": "operations.results",
     "Course": "api",
     "Library": "library",
-    "Definition": "operations.catalogue",
-    "definitions": "operations.catalogue",
+    "Definition": "operations.definitions",
+    "definitions": "operations.definitions",
 }
 
 

@@ -9,7 +9,6 @@ from syllaba.caller import Caller, Progress
 from syllaba.course import paths
 from syllaba.course.document import read_document
 from syllaba.course.jsontext import Style
-from syllaba.course.validation import check_content
 from syllaba.errors import Rejected
 from syllaba.journal.store import DATABASE, FOLDER, explaining_failures
 from syllaba.operations import catalogue
@@ -56,6 +55,7 @@ class Course:
     ) -> Self:
         """Start a course, empty or from one of `templates.TEMPLATES`. The folder may hold other files."""
         from syllaba import templates
+        from syllaba.course.rules.content import check_content
 
         root = Path(folder).resolve()
         title = title or root.name.replace("-", " ").replace("_", " ").strip().capitalize()

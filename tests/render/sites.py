@@ -49,9 +49,9 @@ def built(root):
 def screens_of(site):
     """Each screen's HTML, by key."""
     parts = (
-        re.search(r"JSON\.parse\((.*)\)\);", each.read_text("utf-8"))[1] for each in site.glob("screens/*")
+        re.search(r"fromEntries\((.*)\)\);", each.read_text("utf-8"))[1] for each in site.glob("screens/*")
     )
-    return {key: html for part in parts for key, html in json.loads(json.loads(part)).items()}
+    return {key: html for part in parts for key, html in json.loads(part)}
 
 
 def prose(text, **fields):

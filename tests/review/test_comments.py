@@ -1,6 +1,5 @@
 import shutil
 import subprocess
-from dataclasses import replace
 
 import pytest
 
@@ -166,7 +165,7 @@ class TestAgents:
             "restore": {"id": "course", "before": resolved["batch"]},
         }.items():
             name = f"syllaba_{tool}"
-            monkeypatch.setitem(DECLARED, name, replace(operations[name], person_only=False))
+            monkeypatch.setitem(DECLARED, name, operations[name]._replace(person_only=False))
             with pytest.raises(Rejected, match="Only a person writes, answers or closes"):
                 course.agent.run(tool, **arguments)
         assert course.files() == before
@@ -175,7 +174,7 @@ class TestAgents:
         """A hook can put an agent's direct edit of a comment into the agent's own turn."""
         with course.turn() as turn, monkeypatch.context() as patch:
             add = catalogue.operations()["syllaba_review_add"]
-            patch.setitem(DECLARED, add.name, replace(add, person_only=False))
+            patch.setitem(DECLARED, add.name, add._replace(person_only=False))
             patch.setattr("syllaba.operations.vetting.check_decisions", lambda *_: None)
             turn.run("review_add", id="intro", text="Mine.")
 

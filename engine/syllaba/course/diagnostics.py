@@ -1,14 +1,12 @@
 """What validation reports."""
 
-from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from syllaba.course.document import Element
 from syllaba.course.jsontext import Unreadable
 
 
-@dataclass(frozen=True, slots=True)
-class Diagnostic:
+class Diagnostic(NamedTuple):
     code: str
     severity: Literal["error", "warning"]
     message: str

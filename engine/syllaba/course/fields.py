@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from enum import Enum, auto
 from functools import lru_cache, partial
 from inspect import Signature
@@ -29,25 +28,25 @@ class Role(Enum):
     __hash__ = object.__hash__
 
 
-@dataclass(frozen=True)
 class Holds:
     """Marks a list of child elements of one group."""
 
-    group: str
+    def __init__(self, group: str) -> None:
+        self.group = group
 
 
-@dataclass(frozen=True)
 class Refers:
     """Marks the id of an element that has one of these types, groups or traits."""
 
-    to: tuple[str, ...]
+    def __init__(self, to: tuple[str, ...]) -> None:
+        self.to = to
 
 
-@dataclass(frozen=True)
 class Uses:
     """Marks a value that names a file of the course."""
 
-    path: str = "{}"
+    def __init__(self, path: str = "{}") -> None:
+        self.path = path
 
 
 Pointer = Role | Refers | Uses
@@ -71,10 +70,15 @@ def _published_path(path: str) -> str:
     return path
 
 
-def _web_address(address: str) -> str:
-    if not re.fullmatch(r"https?://[^\s/?#\\\x00-\x1f]+[^\s\x00-\x1f]*", address, re.IGNORECASE):
-        raise ValueError("should be a web address that starts with https://")
-    return address
+def shaped(pattern: str, shape: str) -> AfterValidator:
+    """Says in words what is wrong. Unlike pydantic's own patterns, it is compiled only if it is needed."""
+
+    def check(text: str) -> str:
+        if not re.fullmatch(pattern, text):
+            raise ValueError(f"should be {shape}")
+        return text
+
+    return AfterValidator(check)
 
 
 Id = Annotated[str, Field(pattern=f"^{ids.PATTERN}$", max_length=ids.LONGEST)]
@@ -82,7 +86,10 @@ Prose = Annotated[str, Role.PROSE]
 Markdown = Annotated[str, Role.PROSE, Role.MARKDOWN]
 MediaPath = Annotated[str, AfterValidator(_published_path), Uses()]
 SourcePath = Annotated[str, AfterValidator(_course_path), Uses()]
-WebAddress = Annotated[str, AfterValidator(_web_address)]
+WebAddress = Annotated[
+    str,
+    shaped(r"(?i)https?://[^\s/?#\\\x00-\x1f]+[^\s\x00-\x1f]*", "a web address that starts with https://"),
+]
 Percent = Annotated[float, Field(ge=0, le=100)]
 Value = bool | float | str
 

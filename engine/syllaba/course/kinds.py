@@ -16,7 +16,7 @@ Pointers = dict[str, Pointer]
 """How a field refers to things: under "" for its own strings, and by name for those of objects within it."""
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
 class Kind:
     name: str
     group: str

@@ -36,7 +36,7 @@ _DEBRIS = re.compile(
     r"|.*\.tmp[.\-_][\w.]*\d\w*|.*\.[a-z]+\.\d{6,}|.*___jb_(tmp|old|bak)___|.*\.sb-[\w-]+"
     # In these only the letters' case tells sed's and git's files from `sediments` and `tv_remote_1.png`.
     r"|(?-i:sed(?![a-z]+$)[a-zA-Z0-9]{6}|.*_(BACKUP|BASE|LOCAL|REMOTE)_\d+\.\w+)"
-    rf"|.*[\ud800-\udfff].*|{_CONFLICT_COPY}",
+    rf"|.*(?-i:[\ud800-\udfff]).*|{_CONFLICT_COPY}",
     re.IGNORECASE | re.DOTALL,
 )
 _UNPORTABLE = re.compile(

@@ -8,8 +8,8 @@ import sys
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from syllaba import limits
 from syllaba.course import keyed_files, paths
@@ -25,8 +25,7 @@ SAVING = 0.1
 Mark = tuple[int, int, int]
 
 
-@dataclass(slots=True)
-class Sighting:
+class Sighting(NamedTuple):
     path: str
     hash: str | None
     """`None` if the file is gone."""
@@ -41,8 +40,7 @@ class Sighting:
         return abs(time.time() - max(self.changed, self.modified))
 
 
-@dataclass
-class Scan:
+class Scan(NamedTuple):
     changed: list[Sighting]
     stamps: list[tuple[str, str]]
     """Files whose stamps can be trusted from now on."""
@@ -50,7 +48,7 @@ class Scan:
     """Files that could not be opened, and why."""
     growing: set[str]
     """Large files that are still being written. A copy of each stage would fill the disk."""
-    unread: dict[str, os.stat_result] = field(default_factory=dict)
+    unread: dict[str, os.stat_result]
     """Large files that were left to be read without the lock."""
 
     def is_newer_than(self, seconds: float) -> bool:
@@ -59,19 +57,19 @@ class Scan:
         return any(age < seconds for age in ages)
 
 
-@dataclass
 class Reads:
     """Of large files."""
 
-    allowed: float = math.inf
-    """The bytes that one scan may read."""
-    made: dict[tuple[str, str], tuple[str, int]] = field(default_factory=dict)
-    """By path and stamp: the hash that was taken beforehand, and when that began."""
+    def __init__(self, allowed: float = math.inf) -> None:
+        self.allowed = allowed
+        """The bytes that one scan may read."""
+        self.made: dict[tuple[str, str], tuple[str, int]] = {}
+        """By path and stamp: the hash that was taken beforehand, and when that began."""
 
 
 def scan(root: Path, store: Store, places: Iterable[str], reads: Reads | None = None) -> Scan:
     """Look at these files and folders. Links are not followed."""
-    found, reads = Scan([], [], {}, set()), reads or Reads()
+    found, reads = Scan([], [], {}, set(), {}), reads or Reads()
     now, allowed = time.time_ns(), reads.allowed
     places = {_surely_spelt(root, store, place) for place in places}
     for place in places:

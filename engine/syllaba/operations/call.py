@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
 from syllaba.caller import Caller, Progress
 from syllaba.course.view import CourseView
@@ -98,8 +98,7 @@ class UnderLock(Protocol):
         """`work` runs again if a direct edit gets in the way."""
 
 
-@dataclass
-class Surroundings:
+class Surroundings(NamedTuple):
     """For an operation that needs no course."""
 
     caller: Caller

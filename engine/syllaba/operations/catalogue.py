@@ -3,11 +3,9 @@
 import importlib
 import re
 from collections.abc import Iterable, Iterator
-from copy import deepcopy
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from pydantic import ValidationError
 
@@ -56,14 +54,14 @@ def _find(name: str) -> Operation | None:
 CourseUse = Literal["required", "optional", "none"]
 
 
-def _use(operation: Operation | None) -> CourseUse:
+def course_use(operation: Operation | None) -> CourseUse:
     if operation is None or operation.kind != "general":
         return "required"
     return "optional" if operation.uses_course else "none"
 
 
 def use_of_course(name: str) -> CourseUse:
-    return _use(_find(name))
+    return course_use(_find(name))
 
 
 def creates_course(name: str) -> bool:
@@ -100,7 +98,7 @@ def selection(names: Iterable[str], own: Iterable[Operation] = ()) -> frozenset[
     if isinstance(names, str):
         raise TypeError("tools are given as a list, even of one")
     chosen = frozenset(names)
-    known = [each.name for each in (*_offered(None), *own)] if chosen else []
+    known = [each.name for each in (*offered(None), *own)] if chosen else []
     for name in sorted(chosen.difference(known)):
         raise unknown_tool(name, known)
     return chosen
@@ -109,7 +107,7 @@ def selection(names: Iterable[str], own: Iterable[Operation] = ()) -> frozenset[
 def permitted(name: str, caller: Caller) -> Operation:
     operation = next((each for each in caller.own_tools if each.name == name), None) or _find(name)
     if operation is None:
-        raise unknown_tool(name, (each.name for each in _offered(caller)))
+        raise unknown_tool(name, (each.name for each in offered(caller)))
     if objection := _objection(operation, caller):
         raise objection
     return operation
@@ -138,46 +136,11 @@ def parse_arguments(operation: Operation, arguments: object) -> Arguments:
         ) from None
 
 
-@dataclass(frozen=True, slots=True)
-class Definition:
-    """A tool as an agent sees it."""
-
-    name: str
-    description: str
-    input_schema: dict[str, Any]
-    read_only: bool
-    destructive: bool
-    is_job: bool
-    course: CourseUse
-    """Whether a call needs a course."""
-    open_world: bool
-    """Whether it may reach beyond this machine."""
-
-
-def _offered(caller: Caller | None) -> list[Operation]:
+def offered(caller: Caller | None) -> list[Operation]:
     listed = [each for each in operations().values() if each.listed]
     if caller is None:
         return listed
     listed += caller.own_tools
     return [
         each for each in listed if not _objection(each, caller) and not (each.outside_chats and caller.chat)
-    ]
-
-
-def definitions(caller: Caller | None = None) -> list[Definition]:
-    """The tools that a caller is offered; without one, all that are listed. This needs no course."""
-    from syllaba.operations.json_schema import plain_schema
-
-    return [
-        Definition(
-            each.name,
-            each.description,
-            deepcopy(plain_schema(each.arguments)),
-            each.read_only,
-            each.destructive,
-            each.kind == "job",
-            _use(each),
-            each.open_world,
-        )
-        for each in _offered(caller)
     ]

@@ -1,9 +1,8 @@
 """How an operation is declared: once, as a handler with a docstring and a model of its arguments."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from itertools import islice
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, NamedTuple, TypeVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
@@ -40,8 +39,7 @@ class Paged(Arguments):
         return islice(items, self.offset, None)
 
 
-@dataclass(frozen=True, slots=True)
-class Operation:
+class Operation(NamedTuple):
     name: str
     kind: Kind
     handler: Callable[[Any, Any], Answer | None]

@@ -3,7 +3,6 @@
 import os
 import time
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -120,7 +119,7 @@ class Executor:
         operation, request = _accept(name, {}, caller, self.journal.root, None)
         assert operation.kind == "read"
         # Only a listed operation can be a refusal's detour.
-        unlisted = replace(operation, listed=False)
+        unlisted = operation._replace(listed=False)
         return self._under_lock(
             unlisted, caller, lambda call: _finished(_handle(call, request), request, False)
         )

@@ -1,8 +1,7 @@
 """How a job that delivers the course gets it: at one moment, in the languages asked for."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from pydantic import Field
 
@@ -23,13 +22,12 @@ class InLanguages(Arguments):
     fallback: bool = Field(False, description="Use the source for texts that are missing or stale.")
 
 
-@dataclass(frozen=True)
-class Taken:
+class Taken(NamedTuple):
     snapshots: "list[Snapshot]"
     """One for each language, in the order asked for. They differ only in wording and media."""
     files: "JournaledFiles"
     warnings: int
-    notes: list[str] = field(default_factory=list)
+    notes: Sequence[str] = ()
     """Which texts are shown in the source language."""
 
 
@@ -49,7 +47,7 @@ def take_course(job: Job, request: InLanguages) -> Taken:
 
     job.progress(0, None, "Checking the course")
     taken = job.read(take)
-    return replace(taken, notes=[*taken.notes, *filter(None, map(_unspoken, taken.snapshots))])
+    return taken._replace(notes=[*taken.notes, *filter(None, map(_unspoken, taken.snapshots))])
 
 
 def _unspoken(snapshot: "Snapshot") -> str | None:
@@ -72,10 +70,10 @@ def _translated(view: "CourseView", taken: Taken, languages: str, *, fallback: b
     delivered = in_languages(view, [source.course, *source.screens.values()], languages, fallback=fallback)
     taken.files.add(delivered.made)
     snapshots = [
-        replace(source, course=course, screens=dict(zip(source.screens, screens, strict=True)))
+        source._replace(course=course, screens=dict(zip(source.screens, screens, strict=True)))
         for course, *screens in delivered.roots
     ]
-    return replace(taken, snapshots=snapshots, notes=delivered.notes)
+    return taken._replace(snapshots=snapshots, notes=delivered.notes)
 
 
 def in_language(

@@ -17,6 +17,7 @@ from syllaba.render.markdown import Markdown
 from syllaba.render.media import Media, data_url
 from syllaba.render.nodes import Node
 from syllaba.render.snapshot import Snapshot
+from syllaba.render.templating import as_html, escaped
 
 TEMPLATES = Path(__file__).parent / "templates"
 _FIRST_BLANK = 0xF0000
@@ -64,6 +65,7 @@ class Blocks:
             blocks=self.blocks,
             captions=self._captions,
             component=self._component,
+            correct=lambda options: [option for option in options if option.correct],
             direction=self.markdown.direction,
             embed=self._embed,
             inline=self.markdown.inline,
@@ -86,11 +88,11 @@ class Blocks:
         return "".join(loaded.root_render_func(context))
 
     def blocks(self, blocks: Iterable[Node]) -> Markup:
-        return Markup("".join(map(self._block, blocks)))
+        return as_html("".join(map(self._block, blocks)))
 
     def _block(self, block: Node) -> str:
         root = (
-            f'class="sy-block" data-type="{block.type}" data-id="{block.id}" data-key="{escape(block.key)}"'
+            f'class="sy-block" data-type="{block.type}" data-id="{block.id}" data-key="{escaped(block.key)}"'
         )
         if condition := getattr(block, "if"):
             root += f' data-if="{escape(_json(condition))}"'

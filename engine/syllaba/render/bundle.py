@@ -15,27 +15,27 @@ PLAYER = Path(__file__).parent / "player"
 NARRATION = "narration/narrate.js"
 _STYLES = Path(__file__).parent / "styles"
 _SHEETS = ("base", "pieces", "menu", "shell", "prose", "content", "panels", "questions", "results", "presets")
-_IMPORT = re.compile(r'^import \{[\w\s,]*\} from "(.+)";\n', re.MULTILINE)
+_IMPORT = re.compile(r'\nimport \{[\w\s,]*\} from "(.+)";(?=\n)')
 _STRING = r""""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"""
 _COMMENT = r"/\*(?s:.*?)\*/"
 # As the formatter leaves a script, each statement has its semicolon, and a dividing / has a space after it.
 _PATTERN = r"/(?![\s/*])(?:\\.|\[(?:\\.|[^\]\\\n])*\]|[^/\\\n\[])+/"
-_SCRIPT = re.compile(rf"({_STRING}|`[^`]*`|{_PATTERN})|{_COMMENT}|//.*|\nexport ")
-_STYLE = re.compile(rf"({_STRING})|{_COMMENT}")
-_SCRIPT_SPACE = re.compile(r" (?:(?<![\w$] )(?<![+-] )|(?![\w$#+-]))")
-_STYLE_SPACE = re.compile(r" (?:(?<=[{};:,(] )|(?=[{});]))")
+_SCRIPT = rf"({_STRING}|`[^`]*`|{_PATTERN})|{_COMMENT}|//.*|\nexport "
+_STYLE = rf"({_STRING})|{_COMMENT}"
+_SCRIPT_SPACE = r" (?:(?<![\w$] )(?<![+-] )|(?![\w$#+-]))"
+_STYLE_SPACE = r" (?:(?<=[{};:,(] )|(?=[{});]))"
 
 
-def _compact(source: str, pieces: re.Pattern[str], needless_space: re.Pattern[str]) -> str:
+def _compact(source: str, pieces: str, needless_space: str) -> str:
     """Without comments and needless spaces. A literal is set aside meanwhile."""
-    parts = pieces.split(source)
+    parts = re.split(pieces, source)
     literals = filter(None, parts[1::2])
     parts[1::2] = ("\0" if literal else " " for literal in parts[1::2])
-    code = needless_space.sub("", " ".join("".join(parts).split()))
+    code = re.sub(needless_space, "", " ".join("".join(parts).split()))
     return "".join(piece + next(literals, "") for piece in code.split("\0"))
 
 
-def _compacted(name: str, source: str, *patterns: re.Pattern[str]) -> str:
+def _compacted(name: str, source: str, *patterns: str) -> str:
     """Kept where Python keeps compiled modules, and like those done without if it must be."""
     stamp = hashlib.sha256(Path(__file__).read_bytes() + source.encode()).hexdigest()
     file = Path(__file__).with_name("__pycache__") / name.replace("/", "-")
@@ -58,9 +58,9 @@ def joined(*entries: str) -> str:
         if name in seen:
             return ""
         seen.add(name)
-        source = (PLAYER / name).read_text(encoding="utf-8")
-        needed = (posixpath.join(posixpath.dirname(name), each) for each in _IMPORT.findall(source))
-        return "".join(whole(posixpath.normpath(each)) for each in needed) + _IMPORT.sub("", source)
+        pieces = _IMPORT.split("\n" + (PLAYER / name).read_text(encoding="utf-8"))
+        needed = (posixpath.join(posixpath.dirname(name), each) for each in pieces[1::2])
+        return "".join(whole(posixpath.normpath(each)) for each in needed) + "".join(pieces[::2])
 
     return f'(() => {{\n"use strict";\n{"".join(map(whole, entries))}}})();\n'
 

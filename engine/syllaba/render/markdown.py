@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from functools import cached_property
-from html import escape, unescape
 
 import pyromark
 from markupsafe import Markup
@@ -11,13 +10,14 @@ from markupsafe import Markup
 from syllaba.course import flanking, ids, links
 from syllaba.render import language
 from syllaba.render.media import Media
+from syllaba.render.templating import as_html
 
 # Without these characters the parser makes no link, raw HTML, heading, table, code or maths.
 _RICH = re.compile(r"[<\[$#|{`~=\t:]")
 # One line of these is one paragraph, as it stands. Most labels and options are.
 _PLAIN = re.compile(r"[A-Za-z][A-Za-z0-9 ,.?!;()%/'-]*(?<! )")
 # The sanitiser writes every attribute in double quotes, and escapes < and > in values.
-_PIECE = re.compile(
+_PIECE = (
     r'<pre><code(?: class="language-(?P<language>[^"]*)")?>(?P<code>[^<]*)</code></pre>'
     r'|<span class="math math-(?P<display>inline|display)">(?P<maths>[^<]*)</span>'
     r"|<code>[^<]*</code>"
@@ -44,17 +44,17 @@ class Markdown:
     def block(self, text: str) -> Markup:
         if not text.strip():
             return _NOTHING
-        return Markup(f'<div class="sy-prose"{self.direction(text)}>{self._html(text)}</div>')
+        return as_html(f'<div class="sy-prose"{self.direction(text)}>{self._html(text)}</div>')
 
     def inline(self, text: str) -> Markup:
         """For a label or a caption: one paragraph gets no element of its own."""
         if not self._is_rtl and _PLAIN.fullmatch(text):
-            return Markup(text)
+            return as_html(text)
         html = self._html(text)
         if not (html.rfind("<p>") == 0 and html.endswith("</p>\n") and html.count("</p>") == 1):
             return Markup(html and f'<div class="sy-prose"{self.direction(text)}>{html}</div>')
         words, direction = html.removeprefix("<p>").removesuffix("</p>\n"), self.direction(text)
-        return Markup(f"<bdi{direction}>{words}</bdi>" if direction else words)
+        return as_html(f"<bdi{direction}>{words}</bdi>" if direction else words)
 
     def direction(self, text: str) -> Markup:
         """The attribute for a text that runs against the course, such as a quotation."""
@@ -72,6 +72,8 @@ class Markdown:
 
     def enrich(self, clean: str) -> str:
         """Takes only what the sanitiser gave."""
+        from html import escape, unescape
+
         closers: list[str] = []
 
         def piece(found: re.Match[str]) -> str:
@@ -100,9 +102,11 @@ class Markdown:
             closers.append(f"</{name}>")
             return _tag(name, attributes)
 
-        return _PIECE.sub(piece, clean)
+        return re.sub(_PIECE, piece, clean)
 
     def _link(self, attributes: dict[str, str]) -> tuple[str, dict[str, str]]:
+        from html import escape
+
         href = attributes.pop("href", "")
         scheme, _, id = href.partition("#")[0].partition(":")
         if scheme == "screen":

@@ -18,7 +18,7 @@ from syllaba.render.snapshot import Files
 # A browser that is led to one of these runs its scripts, and from file:// `download` does not stop it.
 _PAGES = (".html", ".htm", ".shtml", ".shtm", ".xhtml", ".xht", ".xhtm", ".xml", ".xsl", ".xslt", ".xbl")
 _ACTIVE = (*_PAGES, ".svgz", ".mht", ".mhtml", ".rss", ".atom", ".rdf")
-MENTION = re.compile(r"""(?<=")[^"\n<>]{1,300}(?=")|(?<=')[^'\n<>]{1,300}(?=')|(?<=url\()[^"'()\n]{1,300}""")
+MENTION = r"""(?<=")[^"\n<>]{1,300}(?=")|(?<=')[^'\n<>]{1,300}(?=')|(?<=url\()[^"'()\n]{1,300}"""
 """What may be a file's address in HTML, CSS or a script."""
 
 
@@ -40,6 +40,7 @@ class Media:
     def __init__(self, files: Files) -> None:
         self.files = files
         self._used: dict[str, str] = {}
+        self._addresses: dict[str, str] = {}
         self._made: dict[str, bytes] = {}
         self._owners: dict[str, str] = {}
         self.uncredited: list[str] = []
@@ -47,16 +48,21 @@ class Media:
 
     def url(self, path: str) -> str:
         """Publish a file, and give its address."""
+        if credits.path_for(path) in self.files.paths:
+            self.uncredited.append(path)
+        if path not in self._addresses:
+            self._used[name := self._name(path)] = path
+            self._addresses[path] = quote(name)
+        return self._addresses[path]
+
+    def _name(self, path: str) -> str:
         name = f"{path}.txt" if path.lower().endswith(_ACTIVE) else path
         is_own = self._owners.setdefault(name.casefold(), path) == path
         # A platform may unpack on Windows. An object's script may put names together, so those stay.
-        if not (is_own and paths.is_portable(name)) and not path.startswith("objects/"):
-            plain = re.sub(r"[^\w.-]|\.$", "_", posixpath.basename(name))[-40:]
-            name = f"media/{hashlib.sha256(path.encode()).hexdigest()[:10]}-{plain}"
-        self._used[name] = path
-        if credits.path_for(path) in self.files.paths:
-            self.uncredited.append(path)
-        return quote(name)
+        if (is_own and paths.is_portable(name)) or path.startswith("objects/"):
+            return name
+        plain = re.sub(r"[^\w.-]|\.$", "_", posixpath.basename(name))[-40:]
+        return f"media/{hashlib.sha256(path.encode()).hexdigest()[:10]}-{plain}"
 
     def credited(self, paths: Iterable[str]) -> list[tuple[str, credits.Credit]]:
         """Each file's name with what learners are told of it."""
@@ -110,7 +116,7 @@ class Media:
                 )
 
             self.add(path, "")  # which ends a cycle of imports
-            self.add(path, MENTION.sub(published, css))
+            self.add(path, re.sub(MENTION, published, css))
         return quote(path)
 
     def add(self, name: str, text: str) -> None:

@@ -48,7 +48,7 @@ def publish(name: str, media: Media) -> None:
             room -= len(address)
             return address + mark + fragment
 
-        return MENTION.sub(replaced, media.text(path))
+        return re.sub(MENTION, replaced, media.text(path))
 
     # A script may put an address together, so the whole folder goes along.
     for path in media.files.paths:

@@ -11,7 +11,7 @@ from syllaba.render.nodes import Node
 
 def _given(node: Node, *names: str) -> dict[str, Any]:
     fields = vars(node)
-    return {name: fields[name] for name in names if fields.get(name)}
+    return {name: value for name in names if (value := fields.get(name))}
 
 
 def is_recorded(action: dict[str, Any]) -> bool:
@@ -63,13 +63,15 @@ def entry(screen: Node, section: int) -> dict[str, Any]:
         found["events"] = events(screen)
     scored = []
     for block, always in _blocks(screen):
+        if block.type != "quiz" and not getattr(block, "points", 0):
+            continue
         task = _given(block, "key", "points") | ({} if always else {"optional": True})
         if block.type == "quiz":
             quiz = _given(block, "title", "banks", "draw", "shuffle", "attempts") | {
                 "passMark": block.pass_mark
             }
             scored.append(task | {"quiz": quiz | {"questions": _questions(block.questions)}})
-        elif "points" in task:
+        else:
             scored.append(task)
     return found | ({"tasks": scored} if scored else {})
 

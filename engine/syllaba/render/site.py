@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Callable, Generator, Iterator, Sequence
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 import orjson
@@ -22,15 +21,17 @@ _PART_CHARACTERS = 200_000
 _HANDED_OVER = b"syllabaPart(%s);\n"
 
 
-@dataclass
 class Target:
     """Where the player runs. By default, on the web."""
 
-    entry: str = "main.js"
-    connects: bool = False
-    """Whether the page may talk to a server."""
-    data: dict[str, Any] = field(default_factory=dict)
-    """What its script needs besides. `site` adds the outline, which a manifest can then draw on."""
+    def __init__(
+        self, entry: str = "main.js", connects: bool = False, data: dict[str, Any] | None = None
+    ) -> None:
+        self.entry = entry
+        self.connects = connects
+        """Whether the page may talk to a server."""
+        self.data = data or {}
+        """What its script needs besides. `site` adds the outline, which a manifest can then draw on."""
 
 
 def _named(stem: str, extension: str, content: bytes) -> tuple[str, bytes]:
@@ -42,6 +43,12 @@ def _script(stem: str, statement: bytes, value: object) -> tuple[str, bytes]:
     """Data travels as a script, because from file:// a page can fetch nothing."""
     # As a literal, an object would treat the key __proto__ specially, and parse more slowly.
     return _named(stem, "js", statement % b"JSON.parse(%s)" % orjson.dumps(orjson.dumps(value).decode()))
+
+
+def _part(screens: dict[str, str]) -> tuple[str, bytes]:
+    """Mere strings parse as fast in a script as in JSON, and their quotes are then escaped only once."""
+    pairs = b"Object.fromEntries(%s)" % orjson.dumps(list(screens.items()))
+    return _named("screens/part", "js", _HANDED_OVER % pairs)
 
 
 class _Edition:
@@ -73,7 +80,7 @@ class _Edition:
                 part[screen.key] += self._narration(screen)
             size += len(part[screen.key])
             if size > _PART_CHARACTERS or len(entries) == len(listed):
-                name, content = _script("screens/part", _HANDED_OVER, part)
+                name, content = _part(part)
                 if name not in given:
                     given.add(name)
                     yield name, content

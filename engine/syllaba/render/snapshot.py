@@ -1,8 +1,7 @@
 """What rendering is given."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from syllaba.course.document import Element
 
@@ -17,8 +16,7 @@ class Files(Protocol):
     def version(self, path: str) -> str: ...
 
 
-@dataclass(frozen=True)
-class Snapshot:
+class Snapshot(NamedTuple):
     """A course without errors."""
 
     course: Element

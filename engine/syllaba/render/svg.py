@@ -1,8 +1,9 @@
 """An SVG's scripts do not run in an <img>, but would if a learner opened the picture by itself."""
 
 import re
-from html import escape
 from xml.parsers import expat
+
+from markupsafe import escape
 
 from syllaba.render.media import data_url
 

@@ -1,7 +1,9 @@
 """Jinja as the player's templates need it."""
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from types import CodeType
 from typing import Any
@@ -11,6 +13,8 @@ from jinja2.bccache import Bucket
 from markupsafe import Markup, escape
 
 _SPECIAL = re.compile("[&<>'\"]").search
+as_html: Callable[[str], Markup] = partial(str.__new__, Markup)
+"""`Markup` of a plain string, at a fifth of its cost."""
 
 
 class _Compiled(jinja2.FileSystemBytecodeCache):
@@ -32,7 +36,7 @@ class _Compiled(jinja2.FileSystemBytecodeCache):
             super().dump_bytecode(bucket)
 
 
-def _escaped(value: object) -> str:
+def escaped(value: object) -> str:
     """Most values need no escaping, and making each a `Markup` takes a sixth of the rendering."""
     if type(value) is Markup or (type(value) is str and not _SPECIAL(value)):
         return value
@@ -43,7 +47,7 @@ class _Template(jinja2.Template):
     @classmethod
     def from_code(cls, *arguments: Any, **named: Any) -> jinja2.Template:
         template = super().from_code(*arguments, **named)
-        template.root_render_func.__globals__["escape"] = _escaped
+        template.root_render_func.__globals__["escape"] = escaped
         return template
 
 
@@ -59,6 +63,7 @@ def environment(templates: Path) -> jinja2.Environment:
         bytecode_cache=_Compiled(str(Path(__file__).with_name("__pycache__")), names),
         autoescape=True,
         auto_reload=False,
+        cache_size=-1,
         optimized=False,
         trim_blocks=True,
         lstrip_blocks=True,

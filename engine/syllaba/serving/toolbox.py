@@ -14,8 +14,8 @@ from syllaba.course import jsontext
 from syllaba.errors import Rejected
 from syllaba.library import Library
 from syllaba.operations import catalogue
-from syllaba.operations.catalogue import Definition
 from syllaba.operations.declare import DECLARED, Answer, Arguments, Operation
+from syllaba.operations.definitions import Definition, definitions
 from syllaba.operations.results import rejected
 from syllaba.serving.access import Access
 from syllaba.serving.confirmation import Confirmations, Proposal, Question, Reply
@@ -108,7 +108,7 @@ class Toolbox:
     def definitions(self, access: Access) -> list[Definition]:
         """The tools as they are now: how many courses there are decides whether they take `course`."""
         caller = self.caller(access)
-        offered, count = catalogue.definitions(caller), len(self.library.courses(caller))
+        offered, count = definitions(caller), len(self.library.courses(caller))
         if count == 0:
             return [each for each in offered if each.course != "required"]
         # Some clients never ask for the list again, so wherever more courses may come, `course` is known.

@@ -117,12 +117,12 @@ def _check_narration(edition: Edition, screen: Element, standings: list[Standing
     ):
         element = screen if each.element is spoken else each.element
         message, subject = f"In {language}: {each.message}", f"{language}:{each.subject}"
-        yield replace(each, element=element, message=message, subject=subject)
+        yield each._replace(element=element, message=message, subject=subject)
 
 
 def in_language(found: Diagnostic, language: str) -> Diagnostic:
     message, fix = f"In {language}: {found.message}", "Correct the translation."
-    return replace(found, code="invalid-translation", message=message, fix=fix)
+    return found._replace(code="invalid-translation", message=message, fix=fix)
 
 
 def misfits(edition: Edition, owner: Element, standings: list[Standing]) -> list[Diagnostic]:

@@ -38,6 +38,9 @@ class Condition(Strict):
     """One of: {"variable": id, and a comparison}, {"visited": screen}, {"answered": question or quiz},
     {"correct": question}, {"passed": quiz}, {"all": […]}, {"any": […]}, {"not": {…}}."""
 
+    # Most models hold one, and would each build it again.
+    model_config = ConfigDict(defer_build=False)
+
     variable: VariableId | None = None
     equals: Value | None = None
     not_equals: Value | None = None

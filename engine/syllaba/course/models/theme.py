@@ -4,12 +4,13 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from syllaba.course.fields import MediaPath, Prose, empty
+from syllaba.course.fields import MediaPath, Prose, empty, shaped
 from syllaba.course.models.logic import Strict
 
 Colour = Annotated[str, Field(pattern=r"^#([0-9a-fA-F]{3}|[0-9a-fA-F]{6})$")]
-# A count in the pattern would repeat the table of all letters, which takes 20 ms to compile.
-Family = Annotated[str, Field(pattern=r"^\w[\w .-]*$", max_length=61)]
+Family = Annotated[
+    str, Field(max_length=61), shaped(r"\w[\w .-]*", "one font's name, such as Open Sans, with no quotes")
+]
 
 
 class Colours(Strict):
@@ -30,7 +31,7 @@ class Colours(Strict):
 class Font(Strict):
     family: Family
     src: MediaPath = Field(description="A woff2, woff, ttf or otf file.")
-    weight: str = Field("400", pattern=r"^\d{3}( \d{3})?$", description='Such as "700", or "100 900".')
+    weight: str = Field("400", pattern=r"^[0-9]{3}( [0-9]{3})?$", description='Such as "700", or "100 900".')
     italic: bool = False
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from syllaba.course.component_templates import is_template, parsed_template
 from syllaba.course.diagnostics import Diagnostic
 from syllaba.course.document import Element
 from syllaba.course.jsontext import Unreadable
@@ -30,6 +29,8 @@ def check(view: CourseView, block: Element) -> Iterator[Diagnostic]:
 
 
 def check_text(view: CourseView, path: str) -> list[Diagnostic]:
+    from syllaba.course.component_templates import is_template, parsed_template
+
     try:
         text = _text(view.content(path))
         if is_template(path):

@@ -64,7 +64,7 @@ class Page:
             return address
         content = self._content(name)
         if name.endswith(".css"):
-            css = MENTION.sub(lambda found: self._inline(found[0], *within, name), content.decode())
+            css = re.sub(MENTION, lambda found: self._inline(found[0], *within, name), content.decode())
             content = css.encode()
         _, mark, fragment = address.partition("#")
         return data_url(type_of(name), content) + mark + fragment
