@@ -13,14 +13,14 @@ from syllaba.course.references import references
 from syllaba.course.view import preferred
 from syllaba.journal import versions
 from syllaba.journal.blobs import Blobs
+from syllaba.journal.lookup import Lookup
 from syllaba.journal.store import Store
 from syllaba.journal.versions import Version
 
 Row = tuple[str, str, str, str]
 
-# After so many single lookups, reading all the screens, or all the elements, is the quicker way.
 _SEVERAL = 60
-_MANY = 1500
+"""After so many single lookups, reading all the screens is the quicker way."""
 _STORED = "SELECT hash, identity, content FROM files LEFT JOIN blobs USING (hash) WHERE"
 
 
@@ -29,11 +29,12 @@ class Index:
         self._store = store
         self.blobs = blobs
         self._screens: dict[str, str] | None = None
-        self._holders: dict[str, list[tuple[str, str, str]]] | None = None
-        self._lookups = 0
         self._blank: bool | None = None
-        self._by_key: dict[str, dict[str, str]] = {}
-        self._key_lookups = 0
+        self._versions = Lookup(store, "files", "path", "hash, identity")
+        self._holders = Lookup(store, "elements", "id", "key, type, path")
+        self._homes = Lookup(store, "elements", "key", "path")
+        self._retired = Lookup(store, "retired", "key", "type")
+        self._referring = Lookup(store, "refs", "target", "path")
         self._denied: dict[str, str] = {}
         self._last_unpacked = b"", b""
 
@@ -44,12 +45,13 @@ class Index:
 
     def forget(self) -> None:
         """Drop what is held in memory, because another process may have written."""
-        self._screens, self._holders, self._lookups, self._blank = None, None, 0, None
-        self._by_key, self._key_lookups = {}, 0
+        self._screens, self._blank = None, None
+        for each in (self._versions, self._holders, self._homes, self._retired, self._referring):
+            each.forget()
 
     def version(self, path: str) -> Version | None:
-        row = self._store.run("SELECT hash, identity FROM files WHERE path = ?", path).fetchone()
-        return Version(*row) if row else None
+        found = self._versions.rows(path)
+        return Version(*found[0]) if found else None
 
     def paths(self) -> list[str]:
         return self._store.column("SELECT path FROM files")
@@ -60,8 +62,7 @@ class Index:
         return dict(self._store.rows(sql, folder, folder[:-1] + "0"))
 
     def file_hash(self, path: str) -> str | None:
-        digest: str | None = self._store.value("SELECT hash FROM files WHERE path = ?", path)
-        return digest
+        return self._versions.first(path)
 
     def content(self, path: str) -> bytes:
         """A file's bytes; nothing for one that is absent or too large to be text."""
@@ -108,14 +109,7 @@ class Index:
         return {path: Unreadable(*orjson.loads(problem)) for path, problem in rows} | denied
 
     def holders(self, id: str) -> list[tuple[str, str, str]]:
-        self._lookups += 1
-        if self._holders is None and self._lookups > _MANY:
-            self._holders = {}
-            for row in self._store.run("SELECT id, key, type, path FROM elements"):
-                self._holders.setdefault(row[0], []).append(row[1:])
-        if self._holders is None:
-            return self._store.rows("SELECT key, type, path FROM elements WHERE id = ?", id)
-        return self._holders.get(id, [])
+        return self._holders.rows(id)
 
     def screens(self) -> dict[str, str]:
         if self._screens is None:
@@ -127,7 +121,7 @@ class Index:
 
     def names(self, names: Collection[str]) -> list[tuple[str, str] | None]:
         # Most ids that are asked for in bulk are the outline's.
-        screens = self.screens() if self._screens or self._lookups + len(names) > _SEVERAL else {}
+        screens = self.screens() if self._screens or self._holders.asked + len(names) > _SEVERAL else {}
         return [
             (screens[id], "screen") if id in screens else preferred(id, [row[:2] for row in self.holders(id)])
             for id in names
@@ -145,33 +139,30 @@ class Index:
         return self._blank
 
     def file_of(self, key: str) -> str | None:
-        return None if self._is_blank() else self._of_key("SELECT key, path FROM elements", key)
-
-    def _of_key(self, select: str, key: str) -> str | None:
-        self._key_lookups += 1
-        if self._key_lookups <= _MANY:
-            return dict(self._store.rows(f"{select} WHERE key = ?", key)).get(key)
-        if select not in self._by_key:
-            self._by_key[select] = dict(self._store.rows(select))
-        return self._by_key[select].get(key)
+        return None if self._is_blank() else self._homes.first(key)
 
     def referring_files(self, target: str, at_most: int = -1) -> list[str]:
-        return self._store.column("SELECT path FROM refs WHERE target = ? LIMIT ?", target, at_most)
+        return [path for (path,) in self._referring.rows(target, at_most)]
 
     def retired_type(self, key: str) -> str | None:
-        return None if self._blank else self._of_key("SELECT key, type FROM retired", key)
+        return None if self._blank else self._retired.first(key)
 
     def retire(self, keys_and_types: Iterable[tuple[str, str]]) -> None:
         self._store.run_many("REPLACE INTO retired VALUES (?, ?)", keys_and_types)
-        self._by_key, self._key_lookups = {}, 0
+        self._retired.forget()
 
-    def set_file(self, path: str, version: Version | None, document: Document | None) -> None:
+    def set_file(
+        self, path: str, version: Version | None, document: Document | None, content: bytes | None = None
+    ) -> None:
+        """`content` is the version's, if it is at hand."""
+        self._versions.forget()
         if version is None:
             self._store.run("DELETE FROM files WHERE path = ?", path)
         else:
             self._store.run("REPLACE INTO files VALUES (?, ?, ?, NULL, NULL)", path, *version)
         if keyed_files.is_keyed(path):
-            self._set_targets(path, keyed_files.targets(path, self.content(path)) if version else set())
+            targets = keyed_files.targets(path, content or self.content(path)) if version else set()
+            self._set_targets(path, targets)
         if not paths.is_document(path):
             return
         elements = document.root.walk() if document else []
@@ -186,6 +177,7 @@ class Index:
         self._set_targets(path, targets)
 
     def _set_targets(self, path: str, targets: set[str]) -> None:
+        self._referring.forget()
         if targets != set(self._store.column("SELECT target FROM refs WHERE path = ?", path)):
             self._store.run("DELETE FROM refs WHERE path = ?", path)
             self._store.run_many("INSERT INTO refs VALUES (?, ?)", ((target, path) for target in targets))

@@ -68,7 +68,8 @@ class Ledger:
 
     def _update_index(self, revision: Revision, gone: set[Row], come: set[Row]) -> None:
         for path, (_, version) in revision.files.items():
-            self.index.set_file(path, version, revision.new[path])
+            content = revision.contents.get(version.hash) if version else None
+            self.index.set_file(path, version, revision.new[path], content)
         if gone or come:
             self.index.set_elements(gone, come)
 
