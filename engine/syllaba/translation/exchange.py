@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from syllaba.course import kinds
@@ -29,7 +30,7 @@ def unit_id(name: str) -> str:
 def loose(text: str) -> str:
     """Without what tools change unasked: line ends, runs of spaces and the composition of accents."""
     if not text.isprintable() or "  " in text:
-        text = re.sub(r"[ \t\r\n]+", " ", markup.CONTROL.sub(" ", text))
+        text = re.sub(r" [ \t\r\n]+|[\t\r\n][ \t\r\n]*", " ", markup.CONTROL.sub(" ", text))
     return unicodedata.normalize("NFC", text.strip())
 
 
@@ -37,6 +38,7 @@ def is_alike(one: str, other: str) -> bool:
     return one == other or loose(one) == loose(other)
 
 
+@lru_cache(maxsize=2)  # Every other one asked for is often that of no wording.
 def fingerprint(text: str, form: Form) -> str:
     """The same for a text that has come back as it went, in a cell or in pieces."""
     written = joined(pieces_of(text, form)) if "[" in text else text

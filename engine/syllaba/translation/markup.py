@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from enum import StrEnum
+from functools import cached_property, lru_cache
 from typing import Any
 
 from syllaba.course import flanking, ids, links
@@ -21,7 +22,7 @@ class Form(StrEnum):
     MEDIA = "media"
     """A file or a web address, which a language may replace and need not."""
 
-    @property
+    @cached_property
     def is_markdown(self) -> bool:
         return self in (Form.MARKDOWN, Form.BLANKS)
 
@@ -59,6 +60,7 @@ def named(event: Any) -> tuple[str, Any]:
     return (event, None) if isinstance(event, str) else next(iter(event.items()))
 
 
+@lru_cache(maxsize=1)  # An import asks once to mend a text, and again to save it.
 def problem(source: str, text: str, form: Form) -> str | None:
     """Why `text` will not do as a translation of `source`."""
     if not text.strip():

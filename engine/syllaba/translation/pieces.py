@@ -19,6 +19,9 @@ class Code(NamedTuple):
     id: str = ""
     """A number from 1, the same for the two of a pair."""
 
+    def numbered(self, id: int | str) -> "Code":
+        return Code(self.role, self.data, self.kind, str(id))
+
 
 Piece = str | Code
 
@@ -39,6 +42,7 @@ _ALONE = {
 }
 _EMPHASES = ("bold", "italic", "struck")
 _PADDING = " \t\r\n"
+_OPENS_WITH_A_WORD = re.compile(r"(?:#{1,6} |[-*>] |1\. )?\*{0,2}[^\W\d_]")
 _CUE_TAG = re.compile(r"<[^<>]*>")
 _SPECIAL = re.compile(r"(\\.)|([*_`<\[\]$~|#])|(?:^|(?<=\n))(\d*)([-+>]|(?<=\d)[.)])")
 
@@ -67,7 +71,7 @@ def pieces_beside(source: list[Piece], text: str, form: Form) -> list[Piece]:
         id: unused[code].pop() if unused.get(code) else str(len(theirs) + int(id))
         for id, code in _whole_codes(pieces).items()
     }
-    return [each if isinstance(each, str) else each._replace(id=ids[each.id]) for each in pieces]
+    return [each if isinstance(each, str) else each.numbered(ids[each.id]) for each in pieces]
 
 
 def _whole_codes(pieces: list[Piece]) -> dict[str, tuple[str, ...]]:
@@ -80,7 +84,7 @@ def _whole_codes(pieces: list[Piece]) -> dict[str, tuple[str, ...]]:
 
 def has_words(text: str, form: Form) -> bool:
     """False for a text that is all code, maths or comment."""
-    if text[:1].isalpha() or not form.is_markdown:
+    if _OPENS_WITH_A_WORD.match(text) or not form.is_markdown:
         return bool(text.strip())
     return any_words(pieces_of(text, form))
 
@@ -182,11 +186,11 @@ def _numbered(pieces: Iterable[Piece]) -> Iterator[Piece]:
         if isinstance(piece, str):
             yield piece
         elif piece.role == "close":
-            yield piece._replace(id=str(opened.pop()))
+            yield piece.numbered(opened.pop())
         else:
             count += 1
             opened += [count] * (piece.role == "open")
-            yield piece._replace(id=str(count))
+            yield piece.numbered(count)
 
 
 def _masked(text: str, form: Form) -> str:

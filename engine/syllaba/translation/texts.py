@@ -89,15 +89,21 @@ def _marked(model: type[BaseModel], around: frozenset[type] = frozenset()) -> di
     return found
 
 
+@cache
+def _fields_of(kind: kinds.Kind) -> list[tuple[str, _Marked]]:
+    assert kind.model
+    return [(name, marked) for name, marked in _marked(kind.model).items() if name not in kind.structure]
+
+
 def texts_of(view: CourseView, element: Element, language: str) -> list[Text]:
     """In reading order, with the media that a language may replace."""
     kind = element.kind
     if kind.model is None:
         return []
     found: list[Text] = []
-    for name, marked in _marked(kind.model).items():
-        if name in element.data and name not in kind.structure:
-            found += _within(element, (name,), element.data[name], marked)
+    for name, marked in _fields_of(kind):
+        if name in element.data:
+            _gather(found, element, (name,), element.data[name], marked)
     for name in kind.roles[Role.OPEN]:
         found += _props(view, element, name)
     if kind.name == "variable":
@@ -105,26 +111,27 @@ def texts_of(view: CourseView, element: Element, language: str) -> list[Text]:
         found += (Text(element, (VALUES, at), each, Form.PLAIN) for at, each in seen)
     elif kind is kinds.COURSE:
         found += _labels(element, language)
-    found += (each for text in found.copy() for each in _in_files(view, text))
+    for text in found.copy():
+        found += _in_files(view, text)
     unique = {text.steps: text for text in found if has_words(text.source, text.form)}
     return list(unique.values())
 
 
-def _within(element: Element, steps: Steps, value: Any, marked: _Marked) -> Iterator[Text]:
+def _gather(found: list[Text], element: Element, steps: Steps, value: Any, marked: _Marked) -> None:
     if isinstance(value, str):
         if form := marked.form:
-            has_blanks = form is Form.MARKDOWN and "[[" in value and "question" in element.kind.traits
-            yield Text(element, steps, value, Form.BLANKS if has_blanks else form, marked.folder)
+            has_blanks = "question" in element.kind.traits and "[[" in value and form is Form.MARKDOWN
+            found.append(Text(element, steps, value, Form.BLANKS if has_blanks else form, marked.folder))
     elif isinstance(value, dict):
         for name, each in value.items():
             if inner := marked.inner.get(name) if marked.inner else marked:
-                yield from _within(element, (*steps, name), each, inner)
+                _gather(found, element, (*steps, name), each, inner)
     elif isinstance(value, list):
         if marked.form is Form.PLAIN and all(isinstance(each, str) and "\n" not in each for each in value):
-            yield Text(element, steps, "\n".join(value), Form.LINES)
+            found.append(Text(element, steps, "\n".join(value), Form.LINES))
         else:
             for at, each in enumerate(value):
-                yield from _within(element, (*steps, at), each, marked)
+                _gather(found, element, (*steps, at), each, marked)
 
 
 def props_file(view: CourseView, element: Element) -> bytes | None:

@@ -60,6 +60,11 @@ def _name(node: Node | None) -> str:
     return "" if node is None else str(node.tag).rpartition("}")[2]
 
 
+def _children(node: Node) -> dict[str, Node]:
+    """The first of each name."""
+    return {_name(each): each for each in reversed(node)}
+
+
 def _pieces(node: Node | None, data: Mapping[str | None, str]) -> Iterator[Piece]:
     if node is None:
         return
@@ -81,7 +86,7 @@ def _pieces(node: Node | None, data: Mapping[str | None, str]) -> Iterator[Piece
 
 
 def _plain(node: Node) -> str:
-    return joined(_pieces(node, {}))
+    return joined(_pieces(node, {})) if len(node) else node.text or ""
 
 
 def _character(number: str) -> str:
@@ -98,8 +103,8 @@ def _verdict(states: set[str]) -> Verdict:
 
 
 def _unit_1(node: Node) -> Returned:
-    source, target, cut = (node.find(f"{{*}}{name}") for name in ("source", "target", "seg-source"))
-    written = {} if target is None else _segments(target)
+    source, target, cut = map(_children(node).get, ("source", "target", "seg-source"))
+    written = _segments(target) if target is not None and len(target) else {}
     wanted = written if cut is None or not written else _segments(cut)
     has_gap = any(not written.get(id) for id, has_words in wanted.items() if has_words or cut is None)
     state = "final" if node.get("approved") == "yes" else "" if target is None else target.get("state", "")
@@ -129,7 +134,8 @@ def _unit_2(node: Node) -> Returned:
     ordered: list[tuple[int, list[Piece]]] = []
     translated, left, states = 0, 0, set()
     for at, part in enumerate(node.iterchildren("{*}segment", "{*}ignorable"), 1):
-        own, target = list(_pieces(part.find("{*}source"), data)), part.find("{*}target")
+        sides = _children(part)
+        own, target = list(_pieces(sides.get("source"), data)), sides.get("target")
         pieces, order = list(_pieces(target, data)), "" if target is None else target.get("order", "")
         source += own
         if _name(part) == "segment" and any_words(own):

@@ -38,23 +38,35 @@ def write_xliff(outgoing: Outgoing, version: str) -> bytes:
     else:
         root.attrib.update({"srcLang": outgoing.source_language, "trgLang": outgoing.language})
         body = _add(root, "file", id="course", original=outgoing.title)
+    # A tree takes many times the memory of its bytes, so it holds one group at a time.
+    pieces: list[bytes] = []
+    ending = _written(root)
     for at, (name, units) in enumerate(groupby(outgoing.units, lambda unit: unit.group), 1):
         group = _add(body, "group", id=f"g{at}", **{"resname" if version == "1.2" else "name": name})
         for unit in units:
             (_unit_1 if version == "1.2" else _unit_2)(group, unit)
+        written = _written(root)
+        start = written.rindex(b"\n", 0, written.index(b"<group ")) if at > 1 else 0
+        within, closing, ending = written[start:].rpartition(b"</group>")
+        pieces += (within, closing)
+        body.remove(group)
+    return b"".join((*pieces, ending))
+
+
+def _written(root: Node) -> bytes:
     return etree.tostring(root, encoding="UTF-8", xml_declaration=True, pretty_print=True)
 
 
 def _clean(text: str) -> str:
     """XML 1.0 cannot hold control characters."""
-    return CONTROL.sub(" ", text)
+    return text if text.isprintable() else CONTROL.sub(" ", text)
 
 
 def _add(parent: Node, tag: str, text: str | None = None, /, **attributes: str) -> Node:
-    space = parent.tag.partition("}")[0]
-    child = etree.SubElement(
-        parent, f"{space}}}{tag}", {name: _clean(each) for name, each in attributes.items()}
-    )
+    """Written without a prefix, the tag is in the root's namespace."""
+    child = etree.SubElement(parent, tag)
+    for name, value in attributes.items():
+        child.set(name, _clean(value))
     # Even an empty text keeps lxml from indenting what the element holds.
     child.text = text and _clean(text)
     return child
