@@ -69,11 +69,10 @@ class Draft(WorkingCopy):
     def _new_element(self, holder: Element, slot: str, kind: Kind, data: dict[str, Any]) -> Element:
         if "key" in data:
             raise Rejected("invalid-field", "A new element cannot be given a key.", _NOT_SETTABLE["key"])
-        words = next((data[name] for name in kind.roles[Role.PROSE] if isinstance(data.get(name), str)), "")
         id: Any = data.get("id")
         if is_made := id is None:
-            taken = self.parts_of(holder.owner) if kind.local else {}
-            while (id := self.new_id(_UNSEEN.sub("", words[:1000]), kind.name)) in taken:
+            words, taken = _words(kind, data), self.parts_of(holder.owner) if kind.local else {}
+            while (id := self.new_id(words, kind.name)) in taken:
                 pass
         own = {"id": id} | ({"type": kind.name} if kind.group == "block" else {})
         for name, value in data.items():
@@ -84,7 +83,8 @@ class Draft(WorkingCopy):
         element = Element(kind, own, children={name: [] for name in kind.slots})
         if kind is not kinds.SCREEN:
             element.parent, element.slot = holder, slot
-        self._check_id(element, id)
+        if not is_made:
+            self._check_id(element, id)
         if (kind.local or not is_made) and self._key_used(element.claimed_key):
             element.data = {"id": id, "key": self.new_id(id)} | own
         element.key = element.claimed_key
@@ -226,6 +226,14 @@ class Draft(WorkingCopy):
             self.unlist(to)
         key = element.key.removeprefix(element.key_prefix)
         self.set_id(element, to, None if key == to else key)
+
+
+def _words(kind: Kind, data: dict[str, Any]) -> str:
+    """What a new element's id is made from."""
+    words = next((data[name] for name in kind.roles[Role.PROSE] if isinstance(data.get(name), str)), "")[
+        :1000
+    ]
+    return _UNSEEN.sub("", words) if "<!--" in words or "]: " in words else words
 
 
 def _items(data: dict[str, Any], name: str) -> list[Any]:

@@ -66,7 +66,7 @@ class Intake:
     def __init__(self, reach: Reach, keeping: Keeping, language: str) -> None:
         """`language` is the course's."""
         self._reach, self._language = reach, language
-        self._around = cache(reach.around)
+        self._around, self._real = cache(reach.around), cache(real_path)
         self.keeping = keeping
         self._sources: dict[Path, Source] = {}
         self._files: dict[Path | bytes, StoredFile] = {}
@@ -185,7 +185,7 @@ class Intake:
         what = "image" if kind == "image" else "file"
         if not (file := self._find(source, path)):
             raise source.original.lacks(path, what)
-        if (real := real_path(file)) not in self._files:
+        if (real := self._real(file)) not in self._files:
             self._files[real] = self._stored(real, file.name, what)
         return self._files[real]
 
@@ -207,7 +207,7 @@ class Intake:
         bare, suffix = path.rstrip("/").removesuffix(".html"), source.original.path.suffix
         for name in (path, bare + suffix, f"{bare}/README{suffix}", f"{bare}/index{suffix}"):
             file = self._find(source, name) or source.original.path.parent / name
-            if not name.startswith("//") and (linked := self._sources.get(real_path(file))):
+            if not name.startswith("//") and (linked := self._sources.get(self._real(file))):
                 return linked
         return None
 

@@ -21,6 +21,7 @@ _DEEPEST = 12
 """Boxes within more boxes than this are not blocks of their own."""
 
 _BLANK_LINES = re.compile(rb"\n*+")
+_OPENING_LINES = re.compile(r"\A(?:[ \t]*+\n)*+")
 _COMMENTS = re.compile(rb"(?:\s*+<!--(?:(?!-->).)*+-->)++\s*+", re.S)
 _ATTRIBUTES = re.compile(r"""\s*+(?:\{((?:"(?:\\.|[^"\\])*+"|'(?:\\.|[^'\\])*+'|[^}])*+)\})?\s*+""", re.S)
 _ATTACHED = re.compile(
@@ -29,7 +30,7 @@ _ATTACHED = re.compile(
 _ALT = re.compile(r"""(?<!\S)(?:fig-)?alt=(?:"((?:\\.|[^"\\])*+)"|'((?:\\.|[^'\\])*+)'|(\S++))""", re.S)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Piece:
     """What cannot be cut. It runs up to the next piece, so together they cover every byte."""
 
@@ -169,7 +170,7 @@ class Cutter:
         """The footnotes used in these spans, and those that they use in turn."""
         uses, footnotes = self._outline.footnote_uses, self._outline.footnotes
         labels: dict[str, None] = {}
-        for span in spans:
+        for span in spans if uses else ():
             for _, label in uses[bisect_left(uses, (span.start,)) : bisect_left(uses, (span.end,))]:
                 if label in footnotes and label not in labels:
                     labels[label] = None
@@ -275,7 +276,7 @@ def _trimmed(parts: list[str | Address]) -> list[str | Address]:
     shown = [index for index, part in enumerate(parts) if not isinstance(part, str) or part.strip()]
     parts = parts[shown[0] : shown[-1] + 1] if shown else []
     if parts and isinstance(parts[0], str):
-        parts[0] = re.sub(r"\A(?:[ \t]*+\n)++", "", parts[0])
+        parts[0] = _OPENING_LINES.sub("", parts[0], count=1)
     if parts and isinstance(parts[-1], str):
         parts[-1] = parts[-1].rstrip(" \t\n")
     return parts

@@ -27,7 +27,7 @@ Options = dict[str, str]
 
 def mark_chunks(manuscript: Manuscript, original: Original, settings: str) -> None:
     """`settings` is the file's front matter."""
-    if re.search(r"[`~]{3} *+\{", manuscript.text):
+    if "{" in manuscript.text and re.search(r"[`~][`~][`~] *+\{", manuscript.text):
         manuscript.edit(_chunks(manuscript, original, settings))
 
 

@@ -172,7 +172,7 @@ def _quotations(manuscript: Manuscript) -> Iterator[Edit]:
 
 def _admonitions(manuscript: Manuscript) -> Iterator[Edit]:
     """As MkDocs writes them."""
-    for found in manuscript.find(_ADMONITION):
+    for found in manuscript.find(_ADMONITION, "!!!", "???"):
         name, is_folded = found["name"], found["mark"] != "!!!"
         # A title often lacks its quotation marks.
         title = found["title"] or re.sub(r"^ *inline( end)?\b", "", found["words"]).strip()

@@ -8,6 +8,8 @@ from syllaba.course import links
 from syllaba.importers.lesson import Address, Text
 
 _HASHES = re.compile(rb"#{3,6}(?=[ \t])")
+_SIGNS = (re.compile(r"#[ \t]"), re.compile(r"<[hH][1-6]"), re.compile(r"\n *[=-]+ *$", re.MULTILINE))
+"""Of a heading. Apart, each begins with one character, which is quick to search for."""
 _TAG = re.compile(rb"<h([1-6])\b((?:(?!<h[1-6]).)*?)</h\1>", re.IGNORECASE | re.DOTALL)
 
 
@@ -30,7 +32,7 @@ class Headings:
 
     def raised(self, text: Text) -> Text:
         whole = "".join(part if isinstance(part, str) else "\0" for part in text.parts)
-        if not re.search(r"#[ \t]|<h[1-6]|^ *[=-]+ *$", whole, re.I | re.M):
+        if not any(sign.search(f"\n{whole}") for sign in _SIGNS):
             return text
         first, *rest = self._raised(whole).split("\0")
         addresses = (part for part in text.parts if isinstance(part, Address))

@@ -65,7 +65,8 @@ def shows_nothing(markdown: bytes) -> bool:
     def shown(tag: re.Match[bytes]) -> bytes:
         return b"" if not tag[2] or tag[2].lower() in _CONTAINERS | {b"a", b"span"} else tag[0]
 
-    return not _TAG.sub(shown, markdown).strip()
+    rest = markdown.lstrip()
+    return not (_TAG.sub(shown, rest).strip() if rest.startswith(b"<") else rest)
 
 
 def comments_in(markdown: str) -> str:

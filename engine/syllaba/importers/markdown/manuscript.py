@@ -117,12 +117,12 @@ class Manuscript:
     def note(self, offset: int, code: str, message: str, text: str = "") -> None:
         self.notes.append(Note(code, message, self.place(offset), text.strip()))
 
-    def find(self, pattern: re.Pattern[str], needs: str = "") -> Iterator[re.Match[str]]:
+    def find(self, pattern: re.Pattern[str], *needs: str) -> Iterator[re.Match[str]]:
         """The matches that begin outside code and comments. An indent is not their beginning.
 
-        `needs` is in every match. A pattern that opens with a look-behind is slow to search for.
+        One of `needs` is in every match. A pattern that opens with ^ or a look-behind is slow to search for.
         """
-        if needs not in self.text:
+        if needs and not any(map(self.text.__contains__, needs)):
             return
         position = 0
         while position <= len(self.text) and (found := pattern.search(self.text, position)):

@@ -13,6 +13,7 @@ from syllaba.importers.markdown.html import Html
 from syllaba.importers.markdown.source import Source, Span, Spans
 
 _PARSER = pyromark.Markdown(options=Options.ENABLE_TABLES | Options.ENABLE_FOOTNOTES)
+_WITH_WORDS = ("Heading", "Link", "Image")
 _DESTINATION = re.compile(rb"\]\([ \t]*+(?:\n[\s>]*+)?(<(?:\\.|[^>\\])*+>|\S*+)")
 _BLANK_LINES = re.compile(rb"(?:[ \t]*+\n)*+")
 _HEADING_ATTRIBUTES = re.compile(r"\s\{:?\s*+(?=[#.]\w|-\})(?:#([^\s{}]++))?[^{}]*+\}$")
@@ -22,7 +23,8 @@ _SPACED_IMAGE = re.compile(
     re.VERBOSE,
 )
 _HTML_HEADING = re.compile(rb"<h[1-6]\b.*</h[1-6]>\s*+", re.I)
-_HARD_SPACED_HEADING = re.compile(rb"^(#{1,6})\xc2\xa0", re.M)
+_HARD_SPACED_HEADING = re.compile(rb"(#(?<=^#)#{0,5})\xc2\xa0", re.M)
+"""With ^ in front it would be tried at every byte."""
 
 
 @dataclass(slots=True)
@@ -83,10 +85,10 @@ class Outline:
         self._depth = 0
         self._position = 0
         for event, at in _PARSER.events_with_range(markdown):
-            self._read(event, Span(at["start"], at["end"]))
+            self._read(event, at["start"], at["end"])
         self.literals = Spans(self._literals)
         """Code and raw HTML, where nothing is Markdown."""
-        for label, definition in _PARSER.reference_definitions(markdown).items():
+        for label, definition in _PARSER.reference_definitions(markdown).items() if self._labels else ():
             if label.casefold() in self._labels:
                 self.remove(Span(definition["span"]["start"], definition["span"]["end"]))
 
@@ -111,46 +113,45 @@ class Outline:
         headings = self.headings
         return len(headings) > 1 and span.start < headings[0].span.start < headings[-1].span.start < span.end
 
-    def _read(self, event: Any, span: Span) -> None:
+    def _read(self, event: Any, start: int, end: int) -> None:
         kind, value = _variant(event)
+        name, data = _variant(value) if kind in ("Start", "End") else (kind, None)
         if self._depth == 0:
-            name = sys.intern(_variant(value)[0] if kind == "Start" else kind)
-            self.blocks.append(Block(name, self.source.line_start(span.start)))
+            self.blocks.append(Block(sys.intern(name), self.source.line_start(start)))
         if kind == "Start":
             self._depth += 1
-            self._begin(*_variant(value), span)
-            self._position = span.start
+            self._begin(name, data, start, end)
+            self._position = start
             return
         if kind == "End":
             self._depth -= 1
-            span = self._end(_variant(value)[0], span)
+            if name in _WITH_WORDS:
+                end = self._end(name, Span(start, end)).end
         elif kind == "FootnoteReference":
-            self.footnote_uses.append((span.start, value.casefold()))
+            self.footnote_uses.append((start, value.casefold()))
             self._links += 1
         elif kind == "InlineHtml":
-            self.html.read(span)
+            self.html.read(Span(start, end))
             self._links += bool(re.search(r"\b(?:src|href)\s*=", value, re.I))
         if kind in ("Code", "InlineHtml"):
-            self._literals.append(span)
+            self._literals.append(Span(start, end))
         if self._inlines and kind in ("Text", "Code", "SoftBreak", "HardBreak"):
             self._words.append(value or " ")
-        self._position = span.end
+        self._position = end
 
-    def _begin(self, name: str, data: Any, span: Span) -> None:
-        if name in ("Heading", "Link", "Image"):
+    def _begin(self, name: str, data: Any, start: int, end: int) -> None:
+        if name in _WITH_WORDS:
             self._inlines.append(_Inline(data, len(self._words), self._links))
         elif name == "FootnoteDefinition":
-            self.footnotes.setdefault(data.casefold(), span)
+            self.footnotes.setdefault(data.casefold(), Span(start, end))
         elif name in ("CodeBlock", "HtmlBlock"):
-            self._literals.append(span)
+            self._literals.append(span := Span(start, end))
             if name == "HtmlBlock":
                 self.html.read(span)
                 if self._depth == 1 and _HTML_HEADING.fullmatch(self.source.data, *span):
                     self.blocks[-1].kind = "HtmlHeading"
 
     def _end(self, name: str, span: Span) -> Span:
-        if name not in ("Heading", "Link", "Image"):
-            return span
         inline = self._inlines.pop()
         words = "" if name == "Link" else " ".join("".join(self._words[inline.first_word :]).split())
         if name == "Heading":

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
+from operator import itemgetter
 from typing import NamedTuple
 
 from syllaba.importers.lesson import Address, Place
@@ -25,12 +26,13 @@ class Spans:
                 last = self._merged.pop()
                 span = Span(last.start, max(last.end, span.end))
             self._merged.append(span)
+        self._starts = [span.start for span in self._merged]
 
     def __iter__(self) -> Iterator[Span]:
         return iter(self._merged)
 
     def around(self, offset: int) -> Span | None:
-        index = bisect_right(self._merged, offset, key=lambda span: span.start) - 1
+        index = bisect_right(self._starts, offset) - 1
         return self._merged[index] if index >= 0 and offset < self._merged[index].end else None
 
 
@@ -40,7 +42,7 @@ class Source:
         self.data = data
         self._origins = origins
         self._lines = [0, *(newline.end() for newline in re.finditer(b"\n", data))]
-        self._replacements: list[tuple[Span, list[str | Address]]] = []
+        self._replacements: list[tuple[int, int, list[str | Address]]] = []
         self._sorted = True
 
     def text(self, span: Span) -> str:
@@ -56,7 +58,7 @@ class Source:
         return self._lines[self.line(offset) - 1]
 
     def replace(self, span: Span, *parts: str | Address) -> None:
-        self._replacements.append((span, list(parts)))
+        self._replacements.append((*span, list(parts)))
         self._sorted = False
 
     def mark_address(self, span: Span, target: str, *, is_image: bool) -> Address:
@@ -67,13 +69,13 @@ class Source:
     def take(self, span: Span) -> list[str | Address]:
         """The text with its replacements made. One that lies inside another goes with it."""
         if not self._sorted:
-            self._replacements.sort(key=lambda replacement: replacement[0])
+            self._replacements.sort(key=itemgetter(0, 1))
             self._sorted = True
-        first, last = (bisect_left(self._replacements, at, key=lambda r: r[0].start) for at in span)
+        position, stop = span
+        first, last = bisect_left(self._replacements, (position,)), bisect_left(self._replacements, (stop,))
         parts: list[str | Address] = []
-        position = span.start
-        for replaced, new in self._replacements[first:last]:
-            if replaced.start >= position:
-                parts += [self.text(Span(position, replaced.start)), *new]
-                position = replaced.end
-        return [*parts, self.text(Span(position, span.end))]
+        for start, end, new in self._replacements[first:last]:
+            if start >= position:
+                parts += [self.data[position:start].decode(), *new]
+                position = end
+        return [*parts, self.data[position:stop].decode()]
