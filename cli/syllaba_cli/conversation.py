@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from syllaba import Caller, Course, Rejected
 from syllaba_chat.undoing import ChatUndo, turns_of
+from syllaba_cli.garbage import freeing_garbage
 from syllaba_cli.hosting import HostedChat
 from syllaba_cli.invocation import Answer, at_terminal, show_rejection
 from syllaba_cli.views.differences import show_diff
@@ -80,6 +81,7 @@ class Conversation:
         if not turn["ok"]:
             raise Rejected(**turn["error"])
 
+    @freeing_garbage()
     def _command(self, name: str, word: str) -> None:
         show: Callable[[Answer], None]
         match name, word:

@@ -7,6 +7,7 @@ import mcp_types as types
 
 from syllaba import Rejected, Toolbox
 from syllaba.serving.resources import COURSES, Resources
+from syllaba_cli.garbage import freeing_garbage
 from syllaba_cli.mcp.identity import Context, Identity
 from syllaba_cli.mcp.notices import Notices
 
@@ -53,7 +54,7 @@ class ResourceHandlers:
         self, context: Context, request: types.ReadResourceRequestParams
     ) -> types.ReadResourceResult:
         uri, resources = str(request.uri), await self._resources(context)
-        text, mime_type = await anyio.to_thread.run_sync(resources.read, uri)
+        text, mime_type = await anyio.to_thread.run_sync(freeing_garbage()(resources.read), uri)
         return types.ReadResourceResult(
             contents=[types.TextResourceContents(uri=uri, text=text, mime_type=mime_type)]
         )

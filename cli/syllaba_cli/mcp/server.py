@@ -16,6 +16,7 @@ from mcp_types import INVALID_PARAMS, ListToolsResult
 
 from syllaba import Access, Caller, Course, Rejected, Scope, Toolbox
 from syllaba.operations.catalogue import creates_course
+from syllaba_cli.garbage import freeing_garbage
 from syllaba_cli.mcp.identity import Context, Identity, Resolve
 from syllaba_cli.mcp.notices import Notices
 from syllaba_cli.mcp.resources import ResourceHandlers
@@ -122,7 +123,7 @@ async def _notice_edits(toolbox: Toolbox, calls: Calls) -> None:
     while True:
         await anyio.sleep(_IDLE_SECONDS)
         if time.monotonic() - calls.last >= _IDLE_SECONDS:
-            await anyio.to_thread.run_sync(toolbox.library.notice_edits)
+            await anyio.to_thread.run_sync(freeing_garbage()(toolbox.library.notice_edits))
 
 
 class _WithChangingLists(Server[Any]):

@@ -14,6 +14,7 @@ from syllaba.caller import Progress
 from syllaba.serving import confirmation
 from syllaba.serving.confirmation import Question, Reply
 from syllaba.serving.jobs import run_job
+from syllaba_cli.garbage import freeing_garbage
 from syllaba_cli.mcp.asking import ask_client, reply_in
 from syllaba_cli.mcp.envelope import envelope
 from syllaba_cli.mcp.identity import Context, Identity, client_name
@@ -92,6 +93,7 @@ class Calls:
         finished(outcome := attempt(None))
         return outcome
 
+    @freeing_garbage()
     def _run(
         self, request: CallToolRequestParams, access: Access, reply: Reply | None, progress: Progress | None
     ) -> Answer | Question:

@@ -1,6 +1,7 @@
 """The studio at work: two ports of the loopback interface, until it is stopped."""
 
 import asyncio
+import gc
 import importlib
 import socket
 from collections.abc import Callable, Iterable
@@ -93,3 +94,5 @@ def _prepare(studio: Studio) -> None:
         operation.arguments.model_rebuild()
     studio.library.run("syllaba_forms", {}, studio.caller, whole=True)
     importlib.import_module("syllaba.looking.scene")
+    # All this stays, so no search for garbage need go through it.
+    gc.freeze()

@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 from syllaba import Caller, Course, Library, Rejected
 from syllaba.caller import Progress
 from syllaba.course import ids
+from syllaba_cli.garbage import freeing_garbage
 from syllaba_cli.studio.changes import Watch
 from syllaba_cli.studio.content import Content
 from syllaba_cli.studio.keyring import Keyring
@@ -60,7 +61,7 @@ class Studio:
 
     def in_thread(self, work: Callable[[], Made]) -> "asyncio.Future[Made]":
         """The engine may wait for a course's lock, so it is never called on the loop."""
-        return asyncio.get_running_loop().run_in_executor(self._threads, work)
+        return asyncio.get_running_loop().run_in_executor(self._threads, freeing_garbage()(work))
 
     async def course(self, handle: str) -> Course:
         """The course that a page names. From now on the stream tells of its changes."""

@@ -60,6 +60,8 @@ class Operation(NamedTuple):
     creates_course: bool = False
     whole_course: bool = False
     """Never keeps within one section, so not offered to a caller who is limited to one."""
+    ignores_files: bool = False
+    """Looks at none of the course's files, so it does not search them for direct edits first."""
 
     @property
     def description(self) -> str:

@@ -152,7 +152,10 @@ class Executor:
         deadline, trust_watcher = None, journal.is_watching
         with journal.holding_lock(f"{caller.author} running {operation.name}"):
             while True:
-                journal.catch_up(intake=intake)
+                if operation.ignores_files:
+                    journal.recover(intake)
+                else:
+                    journal.catch_up(intake=intake)
                 connection = caller.connection or self._connection
                 call = Call(journal, caller, operation, connection, self._seen, ready)
                 try:

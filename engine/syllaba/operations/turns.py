@@ -46,7 +46,7 @@ class RecordRefusal(OfTurn):
     command: str | None = Field(None, description="Only its program is kept.")
 
 
-@records("syllaba_record_refusal", listed=False)
+@records("syllaba_record_refusal", listed=False, ignores_files=True)
 def record_refusal(call: Call, request: RecordRefusal) -> Answer:
     """Record that a chat's host refused one of the agent's requests. The answer is all that is kept."""
     turn = _turn(Reading(call), request)
@@ -58,7 +58,7 @@ class RecordReply(OfTurn):
     text: str
 
 
-@records("syllaba_record_reply", listed=False)
+@records("syllaba_record_reply", listed=False, ignores_files=True)
 def record_reply(call: Call, request: RecordReply) -> None:
     """Add the agent's reply to a chat's transcript."""
     turns.add_reply(call.journal, _turn(Reading(call), request), request.text)
@@ -89,7 +89,7 @@ def end_turn(call: Call, request: EndTurn) -> Answer:
     return _summary(reading, _turn(reading, request)) | ending
 
 
-@reads("syllaba_turn_summary", listed=False)
+@reads("syllaba_turn_summary", listed=False, ignores_files=True)
 def turn_summary(reading: Reading, request: OfTurn) -> Answer:
     """One turn: its changes, its refusals with their detours, its outcome and its tokens."""
     turn = _turn(reading, request)

@@ -103,6 +103,7 @@ class Toolbox:
             connection=access.connection,
             courses=scope.roots,
             own_tools=self._own,
+            services=access.services,
         )
 
     def definitions(self, access: Access) -> list[Definition]:

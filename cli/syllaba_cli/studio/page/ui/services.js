@@ -24,7 +24,9 @@ const readServices = () => request("GET", "/services/named");
 export const nameService = async (purpose, trouble) => {
   const [{ name, gets }, last] = [SERVICES[purpose], stored(`${purpose}-service`)];
   const known = await readServices();
-  const fields = modelFields(known, known.services[purpose] ?? last.value, {
+  // A key that the service has just refused must not look as if it would do.
+  const keyed = trouble ? { has_key: {}, keyed_origins: [] } : known;
+  const fields = modelFields(keyed, known.services[purpose] ?? last.value, {
     examples: { server: "Its name at that server", openai: IN_OPENAIS_LIST },
     address: "https://example.org/v1",
     gets,
