@@ -152,14 +152,63 @@ def test_titles_and_trailing_tags_go_and_the_sound_stays(tmp_path, name, options
 
 
 @pytest.mark.slow
-def test_a_makers_own_boxes_go_and_so_do_the_tags_of_a_film_that_is_cut_short(tmp_path):
-    mp4, webm = (
-        Path(film(tmp_path / name, "-metadata", f"comment={SECRET}")).read_bytes()
-        for name in ("a.mp4", "a.webm")
-    )
-    damaged = mp4.replace(b"\0\0\0\x20mdhd", b"\x7f\0\0\x20mdhd", 1)
-    for content in (mp4.replace(b"udta", b"uuid"), mp4.replace(b"udta", b"\0mta"), damaged, webm[:-500]):
+def test_a_makers_own_boxes_go_and_so_do_old_tags_in_padding(tmp_path):
+    mp4 = Path(film(tmp_path / "a.mp4", "-metadata", f"comment={SECRET}")).read_bytes()
+    padded = mp4 + (8 + len(PLACE)).to_bytes(4) + b"free" + PLACE
+    for content in (mp4.replace(b"udta", b"uuid"), mp4.replace(b"udta", b"\0mta"), padded):
         assert PLACE in content and PLACE not in stripping.stripped(content, "")
+
+
+def published(folder, name, content):
+    return publishing.Published(folder, []).of(f"media/{name}", os.urandom(32).hex(), content)
+
+
+@pytest.mark.slow
+def test_a_film_whose_damage_hides_its_tags_is_not_published(tmp_path):
+    mp4, webm, flac = (
+        Path(
+            film(tmp_path / name, "-metadata", f"comment={SECRET}", has_picture=name != "a.flac")
+        ).read_bytes()
+        for name in ("a.mp4", "a.webm", "a.flac")
+    )
+
+    def resized(box, size):
+        at = mp4.rindex(box)
+        return mp4[: at - 4] + size.to_bytes(4) + mp4[at:]
+
+    damaged = [resized(box, size) for box in (b"mdat", b"moov", b"mvhd", b"udta") for size in (3, 1 << 30)]
+    damaged += [
+        mp4[:-12] + PLACE,
+        resized(b"mdat", 0),
+        mp4.replace(b"moov", b"m\0ov"),
+        flac[: flac.index(PLACE) + 11],
+    ]
+    for content in (*damaged, webm[:-500], webm.replace(b"\x15\x49\xa9\x66", bytes(4))):
+        assert PLACE in content
+        with pytest.raises(Rejected, match="is damaged or cut short"):
+            published(tmp_path, "a", content)
+        with pytest.raises(Rejected, match="is damaged or cut short"):
+            publishing.pieces("media/a", io.BytesIO(content), len)
+        assert published(tmp_path, "verbatim/a", content) == content
+
+
+def test_a_damaged_picture_or_archive_keeps_no_metadata(tmp_path):
+    png = picture(exif=exif())
+    at = png.index(b"eXIf") - 4
+    assert PLACE not in published(tmp_path, "a.png", png[:at] + b"\x7f" + png[at + 1 :])
+    with pytest.raises(Rejected, match="is damaged"):
+        published(tmp_path, "a.zip", zipped({"a.jpg": PHOTO}, 0)[:-30])
+
+
+def test_a_format_whose_metadata_is_not_read_is_refused_and_a_text_is_no_film(tmp_path):
+    for name, head in {
+        "a.7z": b"7z\xbc\xaf\x27\x1c",
+        "a.avi": b"RIFF\0\0\0\0AVI ",
+        "a.tgz": b"\x1f\x8b",
+    }.items():
+        with pytest.raises(Rejected, match="format that Syllaba does not read"):
+            published(tmp_path, name, head + PLACE)
+    assert published(tmp_path, "a.txt", b"The free way out") == b"The free way out"
 
 
 def test_a_pdf_that_is_read_only_in_part_is_not_written_again(tmp_path):

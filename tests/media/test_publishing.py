@@ -15,7 +15,7 @@ from PIL.PngImagePlugin import PngInfo
 from syllaba import Course
 from syllaba.media import publishing, stripping
 from syllaba.media.pictures import redrawing
-from tests.media.made import BLUE, MEDIA, PLACE, RED, exif, opened, picture, put
+from tests.media.made import BLUE, PLACE, RED, exif, opened, picture, put
 from tests.render.sites import AUTHOR, build, built, prose, screens_of, write_course
 
 PROFILE = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
@@ -97,10 +97,10 @@ def test_a_picture_that_code_may_count_on_keeps_its_size(publish):
     assert opened(publish(noisy("jpeg", "RGB"), "objects/game/sprites.jpg")).size == (200, 100)
 
 
-def test_no_damage_stops_a_build(publish):
+def test_no_damage_to_a_common_picture_stops_a_build(publish):
     draw = random.Random(2)
-    whole = [picture(each, (60, 60), exif=exif(6)) for each in ("jpg", "png", "webp", "gif", "avif", "tiff")]
-    for original in [*whole, (MEDIA / "handwashing.webm").read_bytes()[:900]] * 40:
+    whole = [picture(each, (60, 60), exif=exif(6)) for each in ("jpg", "png", "webp", "gif", "tiff")]
+    for original in whole * 40:
         content = bytearray(original[: draw.choice([len(original), draw.randrange(4, len(original))])])
         for _ in range(3):
             content[draw.randrange(min(len(content), 300))] = draw.choice([0, 1, 255, draw.randrange(256)])

@@ -17,14 +17,20 @@ from syllaba.media import documents, stripping
 from syllaba.media.pictures import metadata, redrawing
 from syllaba.sizes import size_in_words
 
-_VERBATIM = "verbatim"
-_RECIPE = 2
+_VERBATIM, _ANNOTATED = "verbatim", "annotated"
+_LEFT_OUT = "-without"
+_RECIPE = 3
 """Raise this when a file would come out otherwise, so that no cached one is used."""
 
 
 def is_verbatim(path: str) -> bool:
     """The author's way to publish a file with all that it holds."""
     return _VERBATIM in path.split("/")[:-1]
+
+
+def _is_annotated(path: str) -> bool:
+    """The author's way to hand out comments, notes and hidden parts, though no metadata."""
+    return _ANNOTATED in path.split("/")[:-1]
 
 
 def is_streamed(path: str, head: bytes, size: int) -> bool:
@@ -39,14 +45,33 @@ def is_streamed(path: str, head: bytes, size: int) -> bool:
 
 def pieces(path: str, file: IO[bytes], seen: Callable[[bytes], object]) -> Iterator[bytes]:
     """Of a file that `is_streamed`, at its own length. `seen` is given the original bytes."""
-    return stripping.patched(file, () if is_verbatim(path) else stripping.tags(file), seen)
+    with _refusing(path):
+        return stripping.patched(file, () if is_verbatim(path) else stripping.tags(file), seen)
+
+
+def _way_into(folder: str, path: str) -> str:
+    if path.startswith("media/"):
+        return f'`syllaba media rename "{path}" "{folder}/{path.rpartition("/")[2]}"`'
+    return f"move it into a folder named {folder}"
 
 
 def _as_it_is(path: str) -> str:
-    way = f"move it into a folder named {_VERBATIM}"
-    if path.startswith("media/"):
-        way = f'`syllaba media rename "{path}" "{_VERBATIM}/{path.rpartition("/")[2]}"`'
-    return f"publish it as it is, with any names and locations in it: {way}."
+    return f"publish it as it is, with any names and locations in it: {_way_into(_VERBATIM, path)}."
+
+
+@contextmanager
+def _refusing(path: str) -> Iterator[None]:
+    try:
+        yield
+    except documents.Sealed as sealed:
+        name = " in ".join([*map(repr, reversed(sealed.within)), path])
+        if isinstance(sealed, documents.Unsettled):
+            message = f"{name} {sealed.reason}, which learners could read."
+            hint = f"{sealed.fix}, and save the file. If it is meant so: {_way_into(_ANNOTATED, path)}."
+            raise Rejected("unsettled-document", message, hint) from None
+        message = f"{name} {sealed.reason}, so its metadata cannot be taken out."
+        hint = f"Save it again as a plain PDF, Office, zip or MP4 file, or {_as_it_is(path)}"
+        raise Rejected("sealed-file", message, hint) from None
 
 
 class Published:
@@ -56,7 +81,17 @@ class Published:
         self._is_swept = False
 
     def _cached(self, path: str, digest: str) -> Path:
-        return self._folder / f"{digest}-{_RECIPE}{'w' * _may_shrink(path)}"
+        return self._folder / f"{digest}-{_RECIPE}{'w' * _may_shrink(path)}{'a' * _is_annotated(path)}"
+
+    def notes(self, paths: Collection[str], digest_of: Callable[[str], str]) -> Iterator[str]:
+        """On what documents have lost besides metadata. An earlier build may have made their forms."""
+        names = os.listdir(self._folder) if self._folder.is_dir() else ()
+        digests = {name[:64] for name in names if name.endswith(_LEFT_OUT)}
+        for path in (each for each in paths if digest_of(each) in digests) if digests else ():
+            file = Path(f"{self._cached(path, digest_of(path))}{_LEFT_OUT}")
+            if _is_own(file) and not is_verbatim(path):
+                lost = file.read_text("utf-8", "replace")
+                yield f"Learners get {path} without its {lost}. To keep them: {_way_into(_ANNOTATED, path)}."
 
     def ready(self, path: str, digest: str) -> bytes | None:
         file = self._cached(path, digest)
@@ -69,7 +104,8 @@ class Published:
             return content
         if not metadata.is_picture(content):
             made = self.document(path, digest, io.BytesIO(content))
-            return made.read_bytes() if made else stripping.stripped(content, path)
+            with _refusing(path):
+                return made.read_bytes() if made else stripping.stripped(content, path)
         picture = metadata.bare(content)
         if not redrawing.needs_redrawing(picture, may_shrink=_may_shrink(path)):
             return picture.content
@@ -86,15 +122,13 @@ class Published:
         if not _is_own(cached := self._cached(path, digest)):
             from syllaba.media.documents.stripper import Stripper
 
-            try:
-                with self._keeping(cached) as file:
-                    if not Stripper().strip(original, path, file):
-                        file.truncate(0)
-            except documents.Sealed as sealed:
-                name = " in ".join([*map(repr, reversed(sealed.within)), path])
-                message = f"{name} {sealed.reason}, so its metadata cannot be taken out."
-                hint = f"Save it again as a plain PDF, Office or zip file, or {_as_it_is(path)}"
-                raise Rejected("sealed-file", message, hint) from None
+            stripper = Stripper(keeps_remarks=_is_annotated(path))
+            with _refusing(path), self._keeping(cached) as file:
+                if not stripper.strip(original, path, file):
+                    file.truncate(0)
+                if stripper.left_out:
+                    with self._keeping(Path(f"{cached}{_LEFT_OUT}")) as note:
+                        note.write(" and ".join(sorted(stripper.left_out)).encode())
         return cached if cached.stat().st_size else None
 
     @contextmanager

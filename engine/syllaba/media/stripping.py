@@ -5,17 +5,20 @@ import binascii
 import io
 import math
 import re
+import struct
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from typing import IO
 from urllib.parse import unquote_to_bytes
 
-from syllaba.media.containers import Patch, read_at
+from syllaba.media.containers import Patch, Truncated, read_at
+from syllaba.media.documents import Sealed
 from syllaba.media.pictures import metadata
 
 HEAD = 16
 _PIECE = 1 << 20
-_BOXES = re.compile(rb"....(ftyp|moov|mdat|wide|free)", re.DOTALL)
+_BOXES = re.compile(rb"....(ftyp|moov|mdat)|\0...(wide|free)", re.DOTALL)
+"""A text may begin with the words "The free", too."""
 _MATROSKA = b"\x1a\x45\xdf\xa3"
 _SOUND = re.compile(
     rb"ID3[\x02-\x04]\0|\xff[\xe2\xe3\xf0-\xf3\xf8-\xfb]|fLaC[\0\x80]|OggS\0|R(IFF|F64)....WAVE", re.DOTALL
@@ -65,7 +68,14 @@ def without_inline_metadata(text: bytes) -> bytes:
 
 
 def tags(file: IO[bytes]) -> Iterable[Patch]:
-    """What blanks a recording's tags."""
+    """What blanks a recording's tags. Raises `Sealed`."""
+    try:
+        return list(_tags(file))
+    except (Truncated, struct.error):
+        raise Sealed("is damaged or cut short") from None
+
+
+def _tags(file: IO[bytes]) -> Iterable[Patch]:
     head = read_at(file, 0, HEAD)
     if _BOXES.match(head):
         from syllaba.media.containers import boxes

@@ -29,5 +29,11 @@ def read_at(file: IO[bytes], at: int, count: int) -> bytes:
     return file.read(count)
 
 
+def is_padding(file: IO[bytes], at: int, end: int) -> bool:
+    return not any(
+        read_at(file, each, min(1 << 20, end - each)).strip(b"\0") for each in range(at, end, 1 << 20)
+    )
+
+
 def number_at(file: IO[bytes], at: int, count: int) -> int:
     return int.from_bytes(read_at(file, at, count))

@@ -3,17 +3,17 @@
 import os
 import struct
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import islice
 from typing import IO, NamedTuple
 
 from syllaba.media.containers import Contents, Patch, Truncated, number_at, read_at
 
 _PLAYED = {
+    b"": b"ftyp moov mdat moof mfra sidx ssix styp pdin wide".split(),
     b"moov": b"mvhd trak mvex iods pssh cmov ctab clip rmra".split(),
     b"trak": b"tkhd edts mdia tref trgr tapt load clip matt imap txas".split(),
 }
-"""What bears on playing. Each maker of cameras adds boxes of its own."""
+"""What bears on playing. Makers of cameras add boxes of their own, and editors leave old tags as padding."""
 _SPHERICAL = bytes.fromhex("ffcc8263f8554a938814587a02521fdd")
 _CODECS = {
     **dict.fromkeys((b"avc1", b"avc3"), "H.264"),
@@ -110,46 +110,52 @@ def _note(file: IO[bytes], track: Box, entry: Box, found: Contents) -> None:
 
 
 def tags(file: IO[bytes]) -> Iterator[Patch]:
-    """Patches that blank every place where a camera or phone writes where it was."""
-    # A raw photo of Canon's keeps what decodes it in boxes of their own.
-    if read_at(file, 8, 4) == b"crx ":
-        return
-    with suppress(Truncated, struct.error):
-        yield from _tags(file, _whole(file))
+    """Patches that blank every place where a camera or phone writes where it was.
+
+    Raises `Truncated` or `struct.error` if damage could hide one. Players go on past it, and find the tags.
+    """
+    whole = _whole(file)
+    boxes = list(_boxes(file, 0, whole.end))
+    types = {each.type for each in boxes}
+    is_picture = any(each.type == b"meta" and _holds_picture(file, each) for each in boxes)
+    if not (is_picture or types >= {b"moov", b"mdat"}):
+        raise Truncated
+    yield from _tags(file, whole)
 
 
 def _tags(file: IO[bytes], holder: Box) -> Iterator[Patch]:
-    end, has_movie = holder.start, False
+    end = holder.start
     for box in _boxes(file, holder.start, holder.end, any_type=bool(holder.type)):
-        end, has_movie = box.end, has_movie or box.type == b"moov"
-        is_log = False
-        # Players go on past a damaged track, and the tags come after it.
-        with suppress(Truncated, struct.error):
-            if is_log := box.type == b"trak" and _is_log(file, box):
-                yield from _samples(file, box)
+        end = box.end
+        if is_log := box.type == b"trak" and _is_log(file, box):
+            yield from _samples(file, box)
         if box.type == b"meta" and not holder.type and _holds_picture(file, box):
             yield from _items(file, box._replace(start=box.start + 4))
         elif is_log or _is_extra(file, box, holder):
             yield box.at + 4, b"free", 4
             yield box.start, b"", box.end - box.start
         elif (holder.type, box.type) in ((b"", b"moov"), (b"moov", b"trak")):
-            with suppress(Truncated, struct.error):
-                yield from _tags(file, box)
+            yield from _tags(file, box)
+    # QuickTime may end a list of boxes with four zeros. A fragment that cannot be found would be lost.
+    if holder.end - end >= 8 and (holder.type or any(_within(file, holder, b"moov", b"mvex"))):
+        raise Truncated
     # What a camera appends is in no box, and no player reads it.
-    if has_movie and end < holder.end:
+    if end < holder.end:
         yield end, b"", holder.end - end
 
 
 def _is_log(file: IO[bytes], track: Box) -> bool:
     """DJI's drones write their position as subtitles."""
     handlers = (read_at(file, each.start, 64) for each in _within(file, track, b"mdia", b"hdlr"))
-    return _handler(file, track) in (b"meta", b"camm") or any(b"DJI.Subtitle" in each for each in handlers)
+    if not (handler := _handler(file, track)):
+        raise Truncated
+    return handler in (b"meta", b"camm") or any(b"DJI.Subtitle" in each for each in handlers)
 
 
 def _is_extra(file: IO[bytes], box: Box, holder: Box) -> bool:
     if box.type == b"uuid":
         return read_at(file, box.start, 16) != _SPHERICAL
-    return box.type not in _PLAYED[holder.type] if holder.type else box.type in (b"udta", b"meta")
+    return box.type not in _PLAYED[holder.type]
 
 
 def _holds_picture(file: IO[bytes], meta: Box) -> bool:

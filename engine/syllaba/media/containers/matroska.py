@@ -3,16 +3,18 @@
 import os
 import struct
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import IO, NamedTuple
 
-from syllaba.media.containers import Contents, Patch, Truncated, number_at, read_at
+from syllaba.media.containers import Contents, Patch, Truncated, is_padding, number_at, read_at
 from syllaba.media.containers.boxes import h264
 
 _SEGMENT, _INFO, _TRACKS, _CLUSTER, _TAGS = 0x18538067, 0x1549A966, 0x1654AE6B, 0x1F43B675, 0x1254C367
 _SCALE, _DURATION, _TIME, _BLOCK = 0x2AD7B1, 0x4489, 0xE7, 0xA3
 _TRACK, _CODEC, _SETUP, _VIDEO, _WIDTH, _HEIGHT = 0xAE, 0x86, 0x63A2, 0xE0, 0xB0, 0xBA
 _ATTACHMENTS, _TITLE, _NAME, _CHECKSUM = 0x1941A469, 0x7BA9, 0x536E, 0xBF
+_PLAYED = (0x1A45DFA3, _SEGMENT, _CLUSTER, _TAGS, _ATTACHMENTS, 0x114D9B74, 0x1C53BB6B, 0x1043A770)
+"""The last three are the directory, the cues and the chapters."""
+_LONGEST_INNER_ID = 0xFFFFFF
 _VOID = b"\xec"
 _CODECS = {"A_OPUS": "Opus", "A_VORBIS": "Vorbis", "A_MPEG/L3": "MP3", "V_MPEGH/ISO/HEVC": "HEVC"}
 
@@ -24,7 +26,7 @@ class _Element(NamedTuple):
     end: int
 
 
-def _elements(file: IO[bytes], at: int, end: int, *, may_be_cut: bool = False) -> Iterator[_Element]:
+def _elements(file: IO[bytes], at: int, end: int) -> Iterator[_Element]:
     """A live recording gives no size for its segment and clusters. What they hold then follows them."""
     while at < end:
         head = read_at(file, at, 12)
@@ -36,7 +38,7 @@ def _elements(file: IO[bytes], at: int, end: int, *, may_be_cut: bool = False) -
         size = int.from_bytes(head[id_width : id_width + width]) & unknown
         id, start = int.from_bytes(head[:id_width]), at + id_width + width
         element = _Element(id, at, start, start if size == unknown else start + size)
-        if element.end > end and not (may_be_cut and id == _SEGMENT):
+        if element.end > end:
             raise Truncated
         yield element
         at = start if id == _SEGMENT else element.end
@@ -92,15 +94,20 @@ def _note(file: IO[bytes], track: _Element, found: Contents) -> None:
 
 
 def tags(file: IO[bytes]) -> Iterator[Patch]:
-    """Converters carry a phone's location over into these."""
-    with suppress(Truncated):
-        for element in _elements(file, 0, file.seek(0, os.SEEK_END), may_be_cut=True):
-            if element.id in (_TAGS, _ATTACHMENTS) and (length := element.end - element.at) >= 9:
-                yield element.at, _VOID + b"\x01" + (length - 9).to_bytes(7), length
-            elif element.id == _INFO:
-                yield from _title(file, element)
-            elif element.id == _TRACKS:
-                yield from _track_names(file, element)
+    """Converters carry a phone's location over into these. Raises `Truncated` if damage could hide one."""
+    end, reached = file.seek(0, os.SEEK_END), 0
+    for element in _elements(file, 0, end):
+        reached = element.start if element.id == _SEGMENT else element.end
+        if element.id in (_TAGS, _ATTACHMENTS) and (length := element.end - element.at) >= 9:
+            yield element.at, _VOID + b"\x01" + (length - 9).to_bytes(7), length
+        elif element.id == _INFO:
+            yield from _title(file, element)
+        elif element.id == _TRACKS:
+            yield from _track_names(file, element)
+        elif element.id > _LONGEST_INNER_ID and element.id not in _PLAYED:
+            raise Truncated
+    if not is_padding(file, reached, end):
+        raise Truncated
 
 
 def _track_names(file: IO[bytes], tracks: _Element) -> Iterator[Patch]:

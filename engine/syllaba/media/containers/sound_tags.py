@@ -12,10 +12,12 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import IO
 
-from syllaba.media.containers import Patch, number_at, read_at
+from syllaba.media.containers import Patch, Truncated, number_at, read_at
 from syllaba.media.containers.sound import after_tag, wav_chunks
 
 _WAV_KEPT = (b"fmt ", b"data", b"fact", b"ds64", b"cue ", b"smpl")
+_WAV_TAG = re.compile(rb"LIST....INFO|(?:id3|ID3) ....ID3|(?:bext|iXML|_PMX)..\0\0[ -~]{4}", re.DOTALL)
+_PIECE = 1 << 20
 _FLAC_PADDING, _FLAC_TAGS, _FLAC_LAST = 1, (2, 4, 6), 128
 _COMMENTS = re.compile(rb"\x03vorbis|OpusTags|\x81theora|[\x04\x84]...", re.DOTALL)
 _MOST_PAGES = 1000
@@ -24,8 +26,11 @@ _MIRRORED = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
 
 
 def tags(file: IO[bytes]) -> Iterator[Patch]:
+    """Raises `Truncated` if damage could hide a tag."""
     end, start = file.seek(0, os.SEEK_END), after_tag(file)
-    if 0 < start < end:
+    if start > end:
+        raise Truncated
+    if start:
         # An ID3 tag with no flags may hold nothing but padding.
         yield 5, b"", 1
         yield 10, b"", start - 10
@@ -61,12 +66,15 @@ def _flac(file: IO[bytes], at: int, end: int) -> Iterator[Patch]:
         if is_last:
             return
         at = after
+    raise Truncated
 
 
 def _wav(file: IO[bytes], end: int) -> Iterator[Patch]:
     for name, at, size in wav_chunks(file):
         # Where the sound gives no length, what follows is sound too.
         if at + 8 + size > end or (name == b"data" and not size) or not re.fullmatch(rb"[ -~]{4}", name):
+            if any(_WAV_TAG.search(read_at(file, each, _PIECE + 16)) for each in range(at, end, _PIECE)):
+                raise Truncated
             return
         if name not in _WAV_KEPT:
             yield at, b"JUNK", 4
@@ -78,11 +86,13 @@ def _header_pages(file: IO[bytes], at: int) -> Iterator[tuple[int, bytearray]]:
         sizes = file.read(head[26])
         page = bytearray(head + sizes + file.read(sum(sizes)))
         if len(page) < 27 + head[26] + sum(sizes):
-            return
+            raise Truncated
         yield at, page
         if struct.unpack_from("<q", head, 6)[0] > 0:
             return
         at += len(page)
+    if head:
+        raise Truncated
 
 
 def _ogg(file: IO[bytes], start: int) -> Iterator[Patch]:

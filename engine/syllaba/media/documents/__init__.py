@@ -1,7 +1,18 @@
-"""Documents and archives as learners get them: with no author's name, and no metadata in what they hold."""
+"""Documents and archives as learners get them: with no names, remarks, or metadata in what they hold."""
+
+import re
+
+COMMENTS, NOTES, HIDDEN_TEXT = "comments", "speaker notes", "hidden text"
 
 _STARTS = {b"PK\x03\x04": "zip", b"%PDF-": "pdf", b"{\\rtf": "rtf", b"\xd0\xcf\x11\xe0\xa1\xb1": "ole"}
 _OFFICE = (".doc", ".xls", ".ppt", ".pps", ".dot", ".docx", ".xlsx", ".pptx")
+_UNREAD = re.compile(
+    rb"7z\xbc\xaf|Rar!\x1a|RIFF....AVI |\x30\x26\xb2\x75|FLV\x01|FORM....AIF[FC]|8BPS\0"
+    rb"|....ftypcrx |....JXL \r|FUJIFILMCCD|IIRO\x08|IIU\0",
+    re.DOTALL,
+)
+"""Archives, recordings, Photoshop's files, JPEG XL and raw photos, whose metadata cannot be taken out."""
+_TAR = (".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz", ".tar.zst")
 
 
 class Sealed(Exception):
@@ -13,7 +24,28 @@ class Sealed(Exception):
         """The way to it through archives."""
 
 
+class Unsettled(Sealed):
+    """A document with something unfinished or out of sight, which only its author can settle."""
+
+    def __init__(self, reason: str, fix: str) -> None:
+        super().__init__(reason)
+        self.fix = fix
+
+    @classmethod
+    def changes(cls) -> "Unsettled":
+        return cls("has tracked changes", "Accept or reject them all")
+
+    @classmethod
+    def hidden(cls, noun: str, names: list[str]) -> "Unsettled":
+        listed = ", ".join(names[:10]) + ", …" * (len(names) > 10)
+        if len(names) == 1:
+            return cls(f"has the hidden {noun} {listed}", f"Show or delete that {noun}")
+        return cls(f"has the hidden {noun}s {listed}", f"Show or delete those {noun}s")
+
+
 def kind_of(head: bytes, name: str) -> str | None:
+    if _UNREAD.match(head) or name.lower().endswith(_TAR):
+        return "unread"
     kind = next((kind for start, kind in _STARTS.items() if head.startswith(start)), None)
     # Installers, and the equations and macros within a document, have old Office's container too.
     if kind == "ole" and not name.lower().endswith(_OFFICE):

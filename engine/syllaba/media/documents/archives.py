@@ -1,6 +1,7 @@
 """Zip files, which Office, OpenDocument and EPUB files are too."""
 
 import errno
+import io
 import re
 import shutil
 import struct
@@ -18,9 +19,12 @@ _LEFT_OUT = re.compile(r"__MACOSX/.*|(.*/)?(\.DS_Store|Thumbs\.db)", re.DOTALL)
 _SIGNATURE = re.compile(r"_xmlsignatures/.*|META-INF/(.*signatures\.xml|[^/]*\.SF)")
 _UTF8_NAME, _UNICODE_PATH = 0x800, 0x7075
 _IN_MEMORY = 8 << 20
+_HEADER = 30
 
 Replace = Callable[[zipfile.ZipInfo, Callable[[], IO[bytes]], IO[bytes]], bool]
 """Takes an entry, a way to open it, and where to write what replaces it. It says whether anything does."""
+Edits = dict[str, bytes | None]
+"""By name, what some entries hold instead. `None` leaves one out."""
 
 
 class _Entry(zipfile.ZipInfo):
@@ -47,7 +51,7 @@ def scratch() -> IO[bytes]:
 
 
 @contextmanager
-def _reading(entry: zipfile.ZipInfo) -> Iterator[None]:
+def reading(entry: zipfile.ZipInfo) -> Iterator[None]:
     if entry.flag_bits & 1:
         raise Sealed("has a password")
     try:
@@ -63,11 +67,23 @@ def _reading(entry: zipfile.ZipInfo) -> Iterator[None]:
         raise Sealed("is damaged") from error
 
 
-def strip(source: IO[bytes], target: IO[bytes], replace: Replace, unpacks: Callable[[int], None]) -> bool:
-    """`unpacks` is told of the bytes that are only copied over, and may refuse them."""
+def strip(
+    source: IO[bytes],
+    target: IO[bytes],
+    edit: Callable[[zipfile.ZipFile], Edits],
+    replace: Replace,
+    unpacks: Callable[[int], None],
+) -> bool:
+    """`replace` sees the entries as `edit` has left them.
+
+    `unpacks` is told of the bytes that are only copied over, and may refuse them.
+    """
     try:
         archive = zipfile.ZipFile(source)
-    except (zipfile.BadZipFile, NotImplementedError, ValueError, struct.error):
+    except (zipfile.BadZipFile, NotImplementedError, ValueError, struct.error) as error:
+        # A tool for repairs would still get the files out.
+        if source.seek(0, io.SEEK_END) > _HEADER:
+            raise Sealed("is damaged") from error
         return False
     # Of two entries with one name, readers take the later.
     entries, out = list({each.filename: each for each in archive.infolist()}.values()), None
@@ -77,16 +93,23 @@ def strip(source: IO[bytes], target: IO[bytes], replace: Replace, unpacks: Calla
             assert out
             size = content.seek(0, 2) if content else entry.file_size
             unpacks(0 if content else size)
-            with _reading(entry), content or archive.open(entry) as old:
+            with reading(entry), content or archive.open(entry) as old:
                 old.seek(0)
                 with out.open(_Entry(entry, size), "w") as new:
                     shutil.copyfileobj(old, new, 1 << 20)
 
+        edits = edit(archive)
         for at, entry in enumerate(entries):
             with scratch() as made:
-                is_left_out = bool(_LEFT_OUT.fullmatch(entry.filename))
-                with _reading(entry):
-                    is_made = not is_left_out and replace(entry, partial(archive.open, entry), made)
+                edited = edits.get(entry.filename, b"")
+                is_left_out = edited is None or bool(_LEFT_OUT.fullmatch(entry.filename))
+                opened = partial(io.BytesIO, edited) if edited else partial(archive.open, entry)
+                with reading(entry):
+                    is_made = not is_left_out and replace(entry, opened, made)
+                if edited and not is_made:
+                    made.seek(0)
+                    made.truncate(made.write(edited))
+                    is_made = True
                 if out is None and (is_made or is_left_out):
                     if any(_SIGNATURE.fullmatch(each.filename) for each in entries):
                         raise Sealed("is signed")

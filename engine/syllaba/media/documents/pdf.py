@@ -17,26 +17,32 @@ from pypdf.generic import (
     StreamObject,
 )
 
-from syllaba.media.documents import Sealed
+from syllaba.media.documents import COMMENTS, Sealed
+from syllaba.media.documents.annotations import Annotations, at
 from syllaba.media.documents.properties import bare_xmp
 
 _INFO_KEPT = ("/Title", "/Trapped", "/GTS_PDFXVersion", "/GTS_PDFXConformance")
 _INFO_HARMLESS = (*_INFO_KEPT, "/Producer", "/CreationDate", "/ModDate")
 """A file with no more than these is left as it is."""
 _DROPPED = ("/Metadata", "/PieceInfo", "/PTEX.FileName", "/PTEX.InfoDict")
-_SIGNS = re.compile(rb"/Author|/Metadata|/EmbeddedFile|/Encrypt|/ObjStm|Exif\0")
+_SIGNS = re.compile(rb"/Annot|/Author|/Metadata|/EmbeddedFile|/Encrypt|/ObjStm|Exif\0")
 """In a file that cannot be read, that it may have something to lose."""
 _LOSS = re.compile(r"Pdf\w+Error|Stream length not defined")
 _JPEG = ("/DCTDecode", "/DCT")
 
 
-def strip(source: IO[bytes], target: IO[bytes], bare: Callable[[bytes, str], bytes]) -> bool:
-    """`bare` strips a file that the document holds."""
+def strip(
+    source: IO[bytes], target: IO[bytes], bare: Callable[[bytes, str], bytes], left_out: set[str] | None
+) -> bool:
+    """`bare` strips a file that the document holds. Without `left_out` to note them in, comments stay."""
     logging.getLogger("pypdf").addHandler(losses := _Losses())
     try:
-        is_changed = _Stripping(PdfReader(source), bare).write(target)
+        annotations = None if left_out is None else Annotations()
+        is_changed = _Stripping(PdfReader(source), bare, annotations).write(target)
         if losses.found:
             raise ValueError
+        if left_out is not None and annotations and annotations.had_comments:
+            left_out.add(COMMENTS)
         return is_changed
     except Sealed:
         raise
@@ -62,14 +68,11 @@ class _Losses(logging.Handler):
         self.found |= record.thread == self._thread and bool(_LOSS.match(record.getMessage()))
 
 
-def _at(holder: DictionaryObject, name: str) -> Any:
-    """pypdf's `get` follows no reference."""
-    return found.get_object() if (found := holder.get(name)) is not None else None
-
-
 class _Stripping:
-    def __init__(self, reader: PdfReader, bare: Callable[[bytes, str], bytes]) -> None:
-        self._reader, self._bare = reader, bare
+    def __init__(
+        self, reader: PdfReader, bare: Callable[[bytes, str], bytes], annotations: Annotations | None
+    ) -> None:
+        self._reader, self._bare, self._annotations = reader, bare, annotations
         self._is_changed = self._is_signed = False
         self._attached: dict[int, str] = {}
         if reader.is_encrypted and not reader.decrypt(""):
@@ -101,9 +104,18 @@ class _Stripping:
         target.write(b"trailer\n")
         trailer.write_to_stream(target)
         target.write(b"\nstartxref\n%d\n%%%%EOF\n" % start)
+        self._is_changed |= bool(self._annotations and self._annotations.is_changed)
+        # Signing adds a revision itself.
+        self._is_changed |= not self._is_signed and self._has_revisions()
         if self._is_changed and (self._is_signed or reader.is_encrypted):
             raise Sealed("is signed" if self._is_signed else "is protected against changes")
         return self._is_changed
+
+    def _has_revisions(self) -> bool:
+        """Editors append to a file, so what was deleted is still in it. One made for the web has two ends."""
+        self._reader.stream.seek(0)
+        content: bytes = self._reader.stream.read()
+        return content.count(b"%%EOF") > 1 + (b"/Linearized" in content[:1024])
 
     def _objects(self, roots: list[Any]) -> Iterator[tuple[IndirectObject, Any]]:
         """Each that can be reached, stripped."""
@@ -123,13 +135,15 @@ class _Stripping:
             yield value
         elif isinstance(value, DictionaryObject):
             self._is_signed |= "/ByteRange" in value
+            if self._annotations:
+                self._annotations.settle(value)
             for name in _DROPPED:
-                is_kept = name == "/Metadata" and value is root and self._strip_xmp(_at(value, name))
+                is_kept = name == "/Metadata" and value is root and self._strip_xmp(at(value, name))
                 if name in value and not is_kept:
                     del value[name]
                     self._is_changed = True
-            if isinstance(files := _at(value, "/EF"), DictionaryObject):
-                name = str(_at(value, "/UF") or _at(value, "/F") or "an attachment")
+            if isinstance(files := at(value, "/EF"), DictionaryObject):
+                name = str(at(value, "/UF") or at(value, "/F") or "an attachment")
                 self._attached |= {each.idnum: name for each in files.values() if hasattr(each, "idnum")}
             for each in value.values():
                 yield from self._strip(each, root)
@@ -145,11 +159,11 @@ class _Stripping:
         return True
 
     def _strip_stream(self, stream: StreamObject, name: str | None) -> None:
-        filters = _at(stream, "/Filter")
+        filters = at(stream, "/Filter")
         is_jpeg = (filters[-1:] if isinstance(filters, list) else [filters]) in [[each] for each in _JPEG]
         if not (is_jpeg or name) or (bare := self._bare(was := stream.get_data(), name or "")) == was:
             return
-        settings = _at(stream, "/DecodeParms")
+        settings = at(stream, "/DecodeParms")
         self._replace(stream, bare)
         if is_jpeg:
             stream[NameObject("/Filter")] = NameObject(_JPEG[0])

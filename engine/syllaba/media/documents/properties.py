@@ -1,4 +1,4 @@
-"""Who made a document, and where they keep it. What a reader sees on opening it, such as comments, stays."""
+"""Who made a document, and where they keep it."""
 
 import re
 from collections.abc import Callable

@@ -6,11 +6,21 @@ import zlib
 from collections.abc import Callable
 from functools import partial
 from typing import IO
-from zipfile import ZipInfo
+from zipfile import ZipFile, ZipInfo
 
 from syllaba import limits
 from syllaba.media import stripping
-from syllaba.media.documents import Sealed, archives, kind_of, properties
+from syllaba.media.documents import (
+    Sealed,
+    archives,
+    kind_of,
+    office,
+    opendocument,
+    properties,
+    relationships,
+    rich_text,
+)
+from syllaba.media.documents.parts import Parts
 from syllaba.media.pictures import metadata
 
 _DEEPEST = 8
@@ -18,8 +28,10 @@ _MOST_IN_MEMORY = 500 << 20
 
 
 class Stripper:
-    def __init__(self) -> None:
-        self._room, self._depth = limits.UNPACKED_BYTES, 0
+    def __init__(self, *, keeps_remarks: bool) -> None:
+        self._room, self._depth, self._keeps_remarks = limits.UNPACKED_BYTES, 0, keeps_remarks
+        self.left_out: set[str] = set()
+        """The kinds of remark that it has met and taken out."""
 
     def strip(self, source: IO[bytes], name: str, target: IO[bytes]) -> bool:
         """Whether `target` now holds a form that differs. Raises `Sealed`."""
@@ -28,6 +40,8 @@ class Stripper:
         head = source.read(stripping.HEAD)
         kind = None if metadata.is_picture(head) else kind_of(head, name)
         source.seek(0)
+        if kind == "unread":
+            raise Sealed("is in a format that Syllaba does not read")
         if stripping.is_recording(head):
             target.writelines(stripping.patched(source, stripping.tags(source)))
             return _checksum(target) != _checksum(source)
@@ -39,7 +53,9 @@ class Stripper:
             return self._strip_holder(source, kind, target)
         content = source.read()
         if kind == "rtf":
-            bare = properties.bare_rtf(content, partial(stripping.stripped, name=""))
+            bare, left_out = (content, set()) if self._keeps_remarks else rich_text.settle(content)
+            bare = properties.bare_rtf(bare, partial(stripping.stripped, name=""))
+            self.left_out |= left_out
         else:
             bare = (
                 properties.bare_part(content)
@@ -55,12 +71,22 @@ class Stripper:
         self._depth += 1
         try:
             if kind == "zip":
-                return archives.strip(source, target, self._entry, self._unpacks)
+                return archives.strip(source, target, self._settle, self._entry, self._unpacks)
             from syllaba.media.documents import pdf
 
-            return pdf.strip(source, target, self._attachment)
+            return pdf.strip(source, target, self._attachment, None if self._keeps_remarks else self.left_out)
         finally:
             self._depth -= 1
+
+    def _settle(self, archive: ZipFile) -> archives.Edits:
+        parts = Parts(archive, self._unpacks)
+        for sign, settle in (
+            (relationships.TYPES, office.settle),
+            (opendocument.MANIFEST, opendocument.settle),
+        ):
+            if sign in parts.names and not self._keeps_remarks:
+                self.left_out |= settle(parts)
+        return parts.edits
 
     def _unpacks(self, size: int) -> None:
         self._room -= size

@@ -24,6 +24,7 @@ _PNG_KEPT = (
 )
 _WEBP_KEPT = (b"VP8X", b"VP8 ", b"VP8L", b"ALPH", b"ICCP", b"ANIM", b"ANMF")
 _GIF_KEPT = (b"NETSCAPE2.0", b"ANIMEXTS1.0", b"ICCRGBG1012")
+_METADATA = re.compile(rb"eXIf|tEXt|[iz]TXt|EXIF|Exif\0|XMP |caBX|<\?xpacket|<x:xmpmeta")
 
 
 @dataclass
@@ -42,8 +43,12 @@ def is_picture(head: bytes) -> bool:
 
 
 def bare(content: bytes) -> Bare:
-    """Of a file that `is_picture`. In a damaged one, whatever follows the damage stays."""
+    """Of a file that `is_picture`. In a damaged one, what follows the damage stays up to any metadata."""
     return {0xFF: _jpeg, 0x89: _png, ord("R"): _webp, ord("G"): _gif}.get(content[0], _tiff)(content)
+
+
+def _past_damage(rest: bytes) -> bytes:
+    return _METADATA.split(rest, maxsplit=1)[0]
 
 
 def _entries(tiff: bytes, at: int) -> Iterator[tuple[int, int, int, int]]:
@@ -126,7 +131,7 @@ def _png(content: bytes) -> Bare:
         if type == b"IEND":
             break
     else:
-        kept.append(content[end:])
+        kept.append(_past_damage(content[end:]))
     found.content = b"".join(kept)
     return found
 
@@ -144,7 +149,7 @@ def _webp(content: bytes) -> Bare:
         found.is_animated |= type == b"ANIM"
         found.is_lossless |= type == b"VP8L"
     if not chunks or len(first := chunks[0]) < 18:
-        return Bare(content, "WEBP")
+        return Bare(_past_damage(content), "WEBP")
     if first.startswith(b"VP8X"):
         found.size = int.from_bytes(first[12:15], "little") + 1, int.from_bytes(first[15:18], "little") + 1
         is_turned = found.orientation != 1
@@ -175,9 +180,9 @@ def _gif(content: bytes) -> Bare:
             block = content[at : (at := end + 1)]
             is_foreign = block.startswith(b"!\xff") and block[3:14] not in _GIF_KEPT
             kept += [block] * (not is_foreign and not block.startswith(b"!\xfe"))
-        kept.append(b";" if content[at] == ord(";") else content[at:])
+        kept.append(b";" if content[at] == ord(";") else _past_damage(content[at:]))
     except IndexError:
-        kept.append(content[at:])
+        kept.append(_past_damage(content[at:]))
     return Bare(b"".join(kept), "GIF", is_animated=True)
 
 
