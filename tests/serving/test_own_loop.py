@@ -141,3 +141,56 @@ async def test_a_cancelled_call_leaves_the_loop_free_and_makes_no_change(course)
     with pytest.raises(asyncio.CancelledError):
         await running
     assert course.files() == before
+
+
+@pytest.mark.parametrize(
+    ("scope", "name"),
+    [(Scope(section="basics"), "syllaba_import_media"), (Scope(read_only=True), "syllaba_update")],
+)
+def test_a_tool_that_the_scope_withholds_is_a_need_and_is_never_suggested(toolbox, scope, name):
+    with toolbox.turn("Greet", Access(AGENT, scope, chat="c")) as turn:
+        assert code(turn.call(name, {})) == "refused"
+        assert name not in turn.call(name[:-1], {})["error"]["hint"]
+        guide = turn.call("syllaba_agent_guide", {})
+
+    assert turn.summary["refusals"][0]["need"] == f"tool:{name}"
+    told = {tool for workflow in guide["workflows"] for tool in workflow["tools"]}
+    assert told == {each.name for each in toolbox.definitions(turn.access)}
+
+
+@writing_tool
+def add_recap(bench, request: Arguments):
+    """End the first screen with a recap."""
+    bench.edit("syllaba_add", parent="welcome", element={"type": "text", "text": "In short."})
+
+
+def advice_after(course, turns, *calls, own=(), author=AGENT):
+    toolbox = Toolbox(course.engine, write=True, own_tools=own)
+    for _ in range(turns):
+        with toolbox.turn("Recap", Access(author, EVERYTHING, chat="c")) as turn:
+            for name in calls:
+                turn.call(name, {})
+    return toolbox.library.statistics()["advice"]
+
+
+def test_once_a_tool_is_added_the_advice_is_of_what_is_still_missing(course):
+    assert advice_after(course, 8, "summarise")["need"] == "tool:summarise"
+
+    early = advice_after(course, 1, "syllaba_add_recap", own=[add_recap])
+    later = advice_after(course, 5, "glossary", own=[add_recap])
+
+    assert not early["open_tool"] and "8 turns from before syllaba_add_recap" in early["reason"]
+    assert (later["need"], later["tool"]) == ("tool:glossary", None) and "5 of 6 turns" in later["reason"]
+
+
+@pytest.mark.parametrize("calls", [["add_recap"], ["summarise", "syllaba_add_recap"]])
+def test_advice_names_an_own_tool_that_the_model_misnames_or_turns_to(course, calls):
+    advice = advice_after(course, 6, *calls, own=[add_recap])
+
+    assert advice["tool"] == "syllaba_add_recap" and "No existing tool" not in advice["reason"]
+
+
+def test_one_agents_new_tool_hides_no_need_of_another(course):
+    advice_after(course, 6, "glossary", author="agent:other")
+
+    assert advice_after(course, 1, own=[add_recap])["need"] == "tool:glossary"

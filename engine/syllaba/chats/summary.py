@@ -7,6 +7,7 @@ from operator import itemgetter
 from typing import Any
 
 from syllaba.chats.advice import advise, tool_for
+from syllaba.chats.report.notes import counted
 from syllaba.chats.tally import EXAMPLES, Row
 from syllaba.chats.undone import LATEST
 from syllaba.operations.moments import stamp
@@ -27,7 +28,6 @@ def summarise(counts: Mapping[str, list[Row]]) -> dict[str, Any]:
     tables = together(counts)
     turns = tables["turns"]
     totals = figures(turns)
-    needs = _needs(tables)
     return {
         "turns": totals["turns"],
         "turns_with_refusal": totals["turns_with_refusal"],
@@ -38,13 +38,8 @@ def summarise(counts: Mapping[str, list[Row]]) -> dict[str, Any]:
         "tokens": totals["tokens"],
         "with_refusal": _means([row for row in turns if row["met"]]),
         "without_refusal": _means([row for row in turns if not row["met"]]),
-        "needs": needs,
-        "advice": advise(
-            totals["turns"],
-            totals["turns_with_refusal"],
-            needs,
-            lambda need: _tool_for(need, tables["refusals"]),
-        ),
+        "needs": _needs(tables),
+        "advice": _advice(tables),
         "examples": {
             need: _latest(rows, EXAMPLES, without="need")
             for need, rows in _groups(tables["examples"], "need").items()
@@ -99,10 +94,41 @@ def _needs(tables: Tables) -> list[Row]:
     ]
 
 
-def _tool_for(need: str, refusals: list[Row]) -> str | None:
-    """The tool depends on what the agent most often tried to do with such a file, and where."""
-    attempts = _ranking([row for row in refusals if row["need"] == need], ("action", "outside"), "refusals")
-    return tool_for(need, *next(iter(attempts)))
+def _advice(tables: Tables) -> Row:
+    """A turn that lacked one of the own tools which its agent has now says nothing of what is missing now."""
+    by_time = sorted(tables["latest"], key=itemgetter("when"))
+    now = {row["agent"]: set(row["own_tools"].split()) for row in by_time}
+
+    def lacked(row: Row) -> set[str]:
+        return now[row["agent"]].difference(row["own_tools"].split())
+
+    since = {
+        name: [row for row in tables[name] if not lacked(row)] for name in ("turns", "refusals", "detours")
+    }
+    totals, own = figures(since["turns"]), set[str]().union(*now.values())
+    advice = advise(
+        totals["turns"], totals["turns_with_refusal"], _needs(since), lambda need: _tool_for(need, since, own)
+    )
+    if added := sorted(set[str]().union(*map(lacked, tables["latest"]))):
+        earlier = counted(_sum(tables["turns"], "turns") - totals["turns"], "turn")
+        advice["reason"] = (
+            f"This leaves out {earlier} from before {', '.join(added)} came. {advice['reason']}"
+        )
+    return advice
+
+
+def _tool_for(need: str, tables: Tables, own: set[str]) -> str | None:
+    """An own tool of that name, or to which the agent turned. Otherwise it depends on what the agent most
+    often tried to do with such a file, and where."""
+    refusals, detours = (
+        [row for row in tables[name] if row["need"] == need] for name in ("refusals", "detours")
+    )
+    named = "syllaba_" + need.removeprefix("tool:").removeprefix("syllaba_")
+    if named in own:
+        return named
+    if tool := tool_for(need, *next(iter(_ranking(refusals, ("action", "outside"), "refusals")))):
+        return tool
+    return next((each for each in islice(_ranking(detours, "operation", "detours"), 1) if each in own), None)
 
 
 def _undone(tables: Tables) -> Row:

@@ -25,6 +25,8 @@ _UNKNOWN_AUTHOR = "unknown"
 _KINDS = frozenset({"start", "reply", "refusal", "detour", "end"})
 _LAST_MOMENT = 2.0**34
 _LOOKED_UP_AT_ONCE = 10_000
+_Equipped = tuple[str, str]
+"""An agent, and the own tools that it had."""
 
 
 @dataclass(slots=True)
@@ -35,6 +37,8 @@ class _Turn:
     author: str
     refusals: list[tuple[str, str, bool]]
     detours: list[tuple[str, str]]
+    own_tools: str
+    """The names of the tools that an embedding program added, between spaces."""
     outcome: str = UNFINISHED
     changes: int = 0
     tokens: tuple[int, int] | None = None
@@ -92,9 +96,10 @@ class _Counts:
     def __init__(self, selection: Selection) -> None:
         self.skipped = {"unreadable": 0, "newer": 0, "files": 0}
         self._selection = selection
-        self._turns: dict[tuple[tuple[int, ...], str, str, bool], _Sums] = defaultdict(_Sums)
-        self._refusals: dict[tuple[str, str, bool], int] = defaultdict(int)
-        self._detours: dict[tuple[str, str], int] = defaultdict(int)
+        self._turns: dict[tuple[_Equipped, tuple[int, ...], str, bool], _Sums] = defaultdict(_Sums)
+        self._refusals: dict[tuple[_Equipped, tuple[str, str, bool]], int] = defaultdict(int)
+        self._detours: dict[tuple[_Equipped, tuple[str, str]], int] = defaultdict(int)
+        self._latest: dict[_Equipped, tuple[float, int, str]] = {}
         self._examples: dict[str, list[tuple[float, int, str, str]]] = defaultdict(list)
 
     def turns_in(self, chat: str, lines: Iterable[bytes]) -> Iterator[_Turn]:
@@ -113,7 +118,8 @@ class _Counts:
                     id, author = record["turn"], record.get("author", _UNKNOWN_AUTHOR)
                     if type(id) is not str or type(author) is not str:
                         raise TypeError
-                    owner = _Turn(chat, id, _moment_of(record), author, [], [])
+                    own_tools = " ".join(record.get("own_tools", ()))
+                    owner = _Turn(chat, id, _moment_of(record), author, [], [], own_tools)
                 else:
                     owner = turn
                 if kind != "start":
@@ -133,7 +139,11 @@ class _Counts:
     def add(self, turn: _Turn) -> None:
         if not self._selection.takes(turn.at, turn.author) or self._selection.turn not in (None, turn.id):
             return
-        sums = self._turns[time.localtime(turn.at)[:3], turn.author, turn.outcome, bool(turn.refusals)]
+        # Within one second, the batch with the higher number is the later.
+        who, when = (turn.author, turn.own_tools), (turn.at, len(turn.id), turn.id)
+        if when >= self._latest.get(who, when):
+            self._latest[who] = when
+        sums = self._turns[who, time.localtime(turn.at)[:3], turn.outcome, bool(turn.refusals)]
         sums.turns += 1
         sums.changes += turn.changes
         if turn.tokens:
@@ -141,11 +151,10 @@ class _Counts:
             sums.input += turn.tokens[0]
             sums.output += turn.tokens[1]
         for detour in turn.detours:
-            self._detours[detour] += 1
+            self._detours[who, detour] += 1
         for refusal in turn.refusals:
-            self._refusals[refusal] += 1
-            # Within one second, the batch with the higher number is the later.
-            latest, example = self._examples[refusal[0]], (turn.at, len(turn.id), turn.id, turn.chat)
+            self._refusals[who, refusal] += 1
+            latest, example = self._examples[refusal[0]], (*when, turn.chat)
             if example not in latest:
                 keep = heapq.heappush if len(latest) < EXAMPLES else heapq.heappushpop
                 keep(latest, example)
@@ -153,18 +162,18 @@ class _Counts:
     def tables(self) -> dict[str, list[Row]]:
         return {
             "turns": [
-                {"day": "{:04}-{:02}-{:02}".format(*day), "agent": agent, "outcome": outcome, "met": met}
-                | asdict(sums)
-                for (day, agent, outcome, met), sums in self._turns.items()
+                _row(who, day="{:04}-{:02}-{:02}".format(*day), outcome=outcome, met=met, **asdict(sums))
+                for (who, day, outcome, met), sums in self._turns.items()
             ],
             "refusals": [
-                {"need": need, "action": action, "outside": outside, "refusals": times}
-                for (need, action, outside), times in self._refusals.items()
+                _row(who, need=need, action=action, outside=outside, refusals=times)
+                for (who, (need, action, outside)), times in self._refusals.items()
             ],
             "detours": [
-                {"need": need, "operation": operation, "detours": times}
-                for (need, operation), times in self._detours.items()
+                _row(who, need=need, operation=operation, detours=times)
+                for (who, (need, operation)), times in self._detours.items()
             ],
+            "latest": [_row(who, when=list(when)) for who, when in self._latest.items()],
             "examples": [
                 {"need": need, "batch": id, "chat": chat, "at": at}
                 for need, latest in self._examples.items()
@@ -172,6 +181,10 @@ class _Counts:
             ],
             "skipped": [self.skipped],
         }
+
+
+def _row(who: _Equipped, **figures: object) -> Row:
+    return {"agent": who[0], "own_tools": who[1], **figures}
 
 
 def _take_in(record: Row, kind: str, turn: _Turn) -> None:

@@ -41,9 +41,10 @@ class Turn:
 def start_turn(journal: Journal, request: str, caller: Caller) -> Turn:
     if caller.chat and (left_open := journal.batches.open_turn(caller.chat)):
         finish_turn(journal, Turn.of(left_open, journal.batches), "interrupted")
+    own = {"own_tools": sorted(each.name for each in caller.own_tools)} if caller.own_tools else {}
     with journal.store.transaction():
         turn = Turn([journal.batches.mark(request, caller)])
-        _transcribe(journal, turn, "start", author=caller.author, request=request)
+        _transcribe(journal, turn, "start", author=caller.author, request=request, **own)
     return turn
 
 

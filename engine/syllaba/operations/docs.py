@@ -19,9 +19,14 @@ class Guide(Arguments):
 def agent_guide(surroundings: Surroundings, request: Guide) -> Answer:
     """How to work in Syllaba: the tools and the skill for each job, good habits, and which decisions are a
     person's."""
+    from syllaba.operations.catalogue import offered
     from syllaba.teaching.guide import AGENT_GUIDE
 
-    return deepcopy(AGENT_GUIDE)
+    # An agent that is told of a tool will call it, and a chat would count that as a need.
+    guide, given = deepcopy(AGENT_GUIDE), {each.name for each in offered(surroundings.caller)}
+    for workflow in guide["workflows"]:
+        workflow["tools"] = [name for name in workflow["tools"] if name in given]
+    return guide | {"workflows": [each for each in guide["workflows"] if each["tools"]]}
 
 
 class Docs(Arguments):

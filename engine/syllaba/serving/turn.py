@@ -29,11 +29,14 @@ class Turn:
             raise Rejected("no-chat", "A turn belongs to a chat.", "Give the Access one: chat='monday'.")
         caller = toolbox.caller(access)
         root = toolbox.library.choose(course, caller)
-        self._tools = sorted(caller.tools or ())
+        offered = catalogue.offered(caller)
+        self._tools = sorted(each.name for each in offered)
         self.access = replace(access, scope=access.scope & Scope(courses=[root]))
         """Reaches only this turn's course. Whatever is changed with it meanwhile joins the turn."""
         self._toolbox, self._request = toolbox, request
-        self._course, self._host = toolbox.library.open(root), Caller(access.author, access.chat)
+        own = tuple(each for each in caller.own_tools if each.name in self._tools)
+        self._course = toolbox.library.open(root)
+        self._host = Caller(access.author, access.chat, own_tools=own)
         self._tokens: dict[str, int] | None = None
 
     def __enter__(self) -> Self:

@@ -70,7 +70,8 @@ const advice = (
   const next = tool
     ? `Syllaba already has a tool to ${toolWords(tool)[0]}. It may not know of it.`
     : "Syllaba has no tool that is known to do this. Ask for it another way, or pass this report to whoever sets up your agents.";
-  const share = `It lies behind ${figure(needs[0].refusals)} of ${count(refusals, "refusal")}.`;
+  const top = needs.find((/** @type {Row} */ each) => each.need === need);
+  const share = `It lies behind ${figure(top.refusals)} of ${count(refusals, "refusal")}.`;
   return banner(
     "warning",
     `The agent keeps needing something: ${needName(need)}`,
