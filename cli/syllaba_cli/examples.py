@@ -96,6 +96,7 @@ token create reviewer --read-only
 token list
 token revoke reviewer
 git install
+git settle
 git merge base.json ours.json theirs.json course.json
 relink
 doctor --dry-run

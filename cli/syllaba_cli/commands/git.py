@@ -5,7 +5,7 @@ import typer
 
 from syllaba.errors import Rejected
 from syllaba_cli.invocation import Answer, CourseArgument, JsonOption, open_course, report
-from syllaba_cli.views.terminal import say
+from syllaba_cli.views.terminal import plain, say
 
 git = typer.Typer(help="Have git merge the course by element and field.", no_args_is_help=True)
 
@@ -23,6 +23,26 @@ def install(course: CourseArgument = None, as_json: JsonOption = False) -> None:
     with open_course(course) as opened:
         git_setup.put_driver(opened.root)
         report({"ok": True, "attributes": git_setup.put_attributes(opened.root)}, show)
+
+
+@git.command()
+def settle(course: CourseArgument = None, as_json: JsonOption = False) -> None:
+    """After a pull, merge what spans files, such as a moved block. Exits with 1 if it marks a conflict."""
+    from syllaba_cli.connecting.git_merges import settle_latest
+
+    def show(answer: Answer) -> None:
+        for note in answer["notes"]:
+            say(plain(note))
+        for path in dict.fromkeys((*answer["files"], *answer["conflicts"])):
+            say(f"  {'conflict' if path in answer['conflicts'] else 'merged  '}  {plain(path)}")
+        if answer["conflicts"]:
+            say("Keep the same side in each of those files, and delete one that this leaves empty.")
+        say("Add the changed files to git." if answer["files"] else "Nothing is left to settle.")
+
+    with open_course(course) as opened:
+        report(answer := settle_latest(opened.root), show)
+    if answer["conflicts"]:
+        raise typer.Exit(1)
 
 
 @git.command()

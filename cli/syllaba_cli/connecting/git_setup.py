@@ -38,11 +38,15 @@ def put_driver(root: Path) -> None:
         f"{start} git merge -- %O %A %B %P; case $? in 0) ;; {CONFLICTED}) exit 1;;"
         " *) git merge-file -L ours -L base -L theirs %A %O %B || exit 1;; esac"
     )
+    for name, value in (("name", "Syllaba's merge by element and field"), ("driver", driver)):
+        run_git(root, "config", "--local", f"merge.syllaba.{name}", value, failure="could not be set up")
+
+
+def run_git(root: Path, *words: str, input: bytes = b"", failure: str = "failed") -> bytes:
     if (git := find_program("git")) is None:
         raise Rejected("no-git", "git is not on the PATH.", "Install git, and run this again.")
-    for name, value in (("name", "Syllaba's merge by element and field"), ("driver", driver)):
-        words = [git, "config", "--local", f"merge.syllaba.{name}", value]
-        done = subprocess.run(words, cwd=root, capture_output=True, errors="replace", check=False)
-        if done.returncode:
-            hint = "Run this in a clone, or after `git init`."
-            raise Rejected("no-git", f"git could not be set up: {done.stderr.strip()}", hint)
+    done = subprocess.run([git, *words], cwd=root, input=input, capture_output=True, check=False)
+    if done.returncode:
+        message = f"git {failure}: {done.stderr.decode(errors='replace').strip()}"
+        raise Rejected("no-git", message, "Run this in a clone, or after `git init`.")
+    return done.stdout

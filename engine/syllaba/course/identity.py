@@ -72,6 +72,7 @@ class _Matching:
         # Of two with one id the original comes first, so that a block which was pasted and only then cut
         # takes its key along.
         self.olds.sort(key=lambda each: each.key != each.claimed_key)
+        self._pair_heirs()
         self._pair_twins()
         self._pair(lambda old: old.key, lambda new: new.claimed_key if new.written_key else None)
         self._pair(lambda old: old.key, lambda new: new.claimed_key)
@@ -84,15 +85,25 @@ class _Matching:
         taken = set(self.matched.values())
         return [e for e in self.olds if e not in taken], [e for e in self.news if e not in self.matched]
 
+    def _pair_heirs(self) -> None:
+        """A merge can leave an element beside its renamed self, which gets the key once the former goes."""
+        if heirs := {each for each in self.news if each.written_key}:
+            claims = Counter(each.claimed_key for each in self.news)
+            self._pair(
+                lambda old: not old.written_key and old.key == old.claimed_key and old.key,
+                lambda new: new.claimed_key if new in heirs and claims[new.claimed_key] == 1 else None,
+            )
+
     def _pair_twins(self) -> None:
         named: dict[Hashable, list[Element]] = {}
-        for new in self.news:
+        olds, news = self._unmatched()
+        for new in news:
             named.setdefault(_name(new), []).append(new)
         alike: dict[Hashable, list[Element]] = {}
         for new in (each for twins in named.values() if len(twins) > 1 for each in reversed(twins)):
             for clue in _likenesses(new):
                 alike.setdefault(clue, []).append(new)
-        for old in self.olds:
+        for old in olds:
             twins = named.get(_name(old), [])
             lists = [alike.get(clue, []) for clue in _likenesses(old)] if len(twins) > 1 else [twins]
             for waiting in lists:
@@ -122,6 +133,8 @@ class _Matching:
         if not olds:
             return
         news = [new for new in news if not (source and source.retired_type(new.claimed_key))]
+        # One whose id is written out as its key says that it is new.
+        news = [new for new in news if new.written_key != new.id]
         gone, come = _unique(olds, evidence), _unique(news, evidence)
         for clue, new in come.items():
             if (old := gone.get(clue)) and (evidence is not _spot or _alike(old, new)):

@@ -51,7 +51,7 @@ def conflict_line(content: bytes) -> int | None:
 def conflicted(line: int) -> Unreadable:
     fix = (
         "Finish the merge: keep what is wanted of both sides, and delete the <<<<<<<, ======= and >>>>>>>"
-        " lines. After `syllaba git install`, git merges edits that do not collide."
+        " lines. `syllaba git install`, and `syllaba git settle` after a pull, merge what does not collide."
     )
     return Unreadable("it has conflict markers from a merge", fix, line, "conflict-markers")
 

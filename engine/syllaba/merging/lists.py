@@ -23,9 +23,10 @@ class Arrangement:
         self.placed = _placed(base, ours), _placed(base, theirs)
         """For each side, the items that it added or moved, in its order."""
 
-    def of(self, items: Iterable[str], favoured: int) -> dict[Hashable, list[str]]:
-        """An item that the sides put in different places goes where the `favoured` one has it."""
-        chosen = self._base | self.placed[1 - favoured] | self.placed[favoured]
+    def of(self, items: Iterable[str], favoured: int, held: Iterable[str] = ()) -> dict[Hashable, list[str]]:
+        """An item that the sides put in different places, or is `held`, goes where the `favoured` has it."""
+        back = {item: self._base[item] for item in held if item in self._base}
+        chosen = self._base | self.placed[1 - favoured] | back | self.placed[favoured]
         spots = {item: chosen[item] for item in items}
         unmoved = {spot: [item] for item, spot in spots.items() if spot is self._base.get(item)}
         runs: defaultdict[_Spot, tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
