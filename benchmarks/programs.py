@@ -36,9 +36,11 @@ def python_file(name: str) -> list[str]:
     return [sys.executable, str(Path(__file__).parent / name)]
 
 
-def connect(*command: str | Path) -> Client:
+def connect(*command: str | Path, **variables: str) -> Client:
     program, *arguments = map(str, command)
-    return Client(StdioServerParameters(command=program, args=arguments, env=_ENVIRONMENT), mode="legacy")
+    return Client(
+        StdioServerParameters(command=program, args=arguments, env=_ENVIRONMENT | variables), mode="legacy"
+    )
 
 
 async def call(client: Client, tool: str, **arguments: Any) -> Any:

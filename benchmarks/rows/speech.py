@@ -13,7 +13,7 @@ from benchmarks.timing import Stopwatch
 from syllaba import extras
 from syllaba.media.speech import hub, mp3
 
-_VOICE, _WHISPER = "en_US-ljspeech-medium.onnx", "whisper-tiny"
+_VOICE, WHISPER = "en_US-ljspeech-medium.onnx", "whisper-tiny"
 _BARE = python_file("bare_speech.py")
 _NO_MODELS = "the models are not installed: see .ci/install-speech"
 _SCRIPT = (
@@ -23,11 +23,11 @@ _SCRIPT = (
 )
 
 
-def _models() -> Path | None:
+def installed_models() -> Path | None:
     if not (extras.is_installed("piper") and extras.is_installed("whisper")):
         return None
     folder = Path(os.environ.get("SYLLABA_TEST_MODELS") or hub.folder())
-    return folder if (folder / _VOICE).exists() and (folder / _WHISPER).exists() else None
+    return folder if (folder / _VOICE).exists() and (folder / WHISPER).exists() else None
 
 
 def _scripted(folder: Path, screens: int) -> Path:
@@ -47,7 +47,7 @@ def _narrate(course: Path, models: Path, screens: int) -> None:
 
 async def narration(scratch: Path, screens: int = 16) -> AsyncIterator[Result]:
     """Piper alone writes WAV, and gives no word times."""
-    if (models := _models()) is None:
+    if (models := installed_models()) is None:
         yield Result("narration", "", _NO_MODELS)
         return
     watch = Stopwatch()
@@ -66,19 +66,19 @@ async def narration(scratch: Path, screens: int = 16) -> AsyncIterator[Result]:
 
 async def transcription(scratch: Path, repeats: int = 6) -> AsyncIterator[Result]:
     """With the smallest Whisper, beside which Syllaba's share is largest."""
-    if (models := _models()) is None:
+    if (models := installed_models()) is None:
         yield Result("transcription", "", _NO_MODELS)
         return
     course, watch, report = _scripted(scratch / "course", 3), Stopwatch(), scratch / "memory"
     _narrate(course, models, 3)
     takes = [each.read_bytes() for each in sorted(course.glob("media/narration/**/*.mp3"))]
-    asked = json.dumps({"path": "media/talk.mp3", "model": f"openai/{_WHISPER}", "replace": True})
+    asked = json.dumps({"path": "media/talk.mp3", "model": f"openai/{WHISPER}", "replace": True})
     command = weighed(report, SYLLABA, "tools", "call", "syllaba_transcribe", "--args", asked)
     for pieces in (takes[:1], takes * repeats):
         (recording := course / "media/talk.mp3").write_bytes(mp3.joined(pieces))
         run(SYLLABA, "validate", folder=course)
         with watch.lap("bare"):
-            run(*weighed(report, *_BARE, "whisper", models / _WHISPER, recording))
+            run(*weighed(report, *_BARE, "whisper", models / WHISPER, recording))
         with watch.lap("ours"):
             answer = run(*command, folder=course, SYLLABA_MODELS=str(models), SYLLABA_AUTHOR="human:author")
     work = f"transcribe {json.loads(answer)['seconds']:.0f} s"

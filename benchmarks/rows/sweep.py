@@ -1,4 +1,4 @@
-"""The short form of `python -m benchmarks.sweep`: every operation through the API, on the odd shapes."""
+"""The short form of `python -m benchmarks.sweep`: Syllaba's own work through the API, on the odd shapes."""
 
 from collections.abc import AsyncIterator
 from pathlib import Path
@@ -15,6 +15,7 @@ _SHAPES = ("screens-50", "screens-500", "blocks-200", "blocks-2000", "text-100kb
 async def sweep(scratch: Path) -> AsyncIterator[Result]:
     check_coverage()
     known = shapes(scratch)
-    laps = await measure(scratch, "api", {name: known[name] for name in _SHAPES}, JOBS)
+    jobs = [name for name, job in JOBS.items() if job.needs is None]
+    laps = await measure(scratch, "api", {name: known[name] for name in _SHAPES}, jobs)
     for result in findings(laps, known, slowest=8):
         yield result

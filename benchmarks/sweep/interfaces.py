@@ -5,16 +5,19 @@ import json
 import os
 import sys
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, closing, suppress
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from unittest import mock
 from urllib.parse import parse_qs, urlsplit
+
+import psutil
 
 from benchmarks.programs import AUTHOR, SERVE, SYLLABA, call, connect, run
 from benchmarks.rows.studio import running_studio
-from syllaba import Caller, Library
+from syllaba import Caller, Library, settings
 from syllaba.operations.declare import Operation
 
 Send = Callable[[str, dict[str, Any], str], Awaitable[Any]]
@@ -28,13 +31,21 @@ class Interface:
     clock: Callable[[], float]
     offers: Callable[[Operation, str], bool] = lambda operation, author: True
     keeps_running: bool = True
+    is_in_process: bool = False
+
+    def clock_with_programs(self) -> float:
+        """Coarser than `clock`, and a browser adds its own noise."""
+        return _time_of_programs() + (self.clock() if self.is_in_process else 0)
 
 
-def _settings_beside(course: Path) -> Path:
-    """They make the course's neighbours the library, so that the user's own is left alone."""
+@contextmanager
+def settings_beside(course: Path) -> Iterator[None]:
+    """In place of the user's, whose library, approvals and paid services are so left alone."""
     (folder := course.with_name("settings")).mkdir()
     (folder / "settings.toml").write_text("library = '..'\n")
-    return folder
+    kept = {name: value for name, value in os.environ.items() if not name.startswith("SYLLABA_")}
+    with mock.patch.dict(os.environ, kept | {"SYLLABA_CONFIG": str(folder)}, clear=True):
+        yield
 
 
 @asynccontextmanager
@@ -50,21 +61,23 @@ async def _api(course: Path) -> AsyncIterator[Send]:
 
 @asynccontextmanager
 async def _command(course: Path) -> AsyncIterator[Send]:
-    settings = str(_settings_beside(course))
-
     async def send(name: str, arguments: dict[str, Any], author: str) -> Any:
         (file := course.with_name("arguments.json")).write_text(json.dumps(arguments))
         # An agent's command may read no file outside the course.
         author = author if name == "syllaba_hook" else PERSON
         words = (SYLLABA, "tools", "call", name, "--from", file)
-        return json.loads(run(*words, folder=course, SYLLABA_AUTHOR=author, SYLLABA_CONFIG=settings))
+        return json.loads(
+            run(*words, folder=course, SYLLABA_AUTHOR=author, SYLLABA_CONFIG=str(settings.folder()))
+        )
 
     yield send
 
 
 @asynccontextmanager
 async def _mcp(course: Path) -> AsyncIterator[Send]:
-    async with connect(*SERVE, "--allow-read", course.parent, course.parent) as client:
+    async with connect(
+        *SERVE, "--allow-read", course.parent, course.parent, SYLLABA_CONFIG=str(settings.folder())
+    ) as client:
 
         async def send(name: str, arguments: dict[str, Any], author: str) -> Any:
             named = {} if name in _OF_LIBRARY else {"course": course.name}
@@ -75,7 +88,6 @@ async def _mcp(course: Path) -> AsyncIterator[Send]:
 
 @asynccontextmanager
 async def _studio(course: Path) -> AsyncIterator[Send]:
-    _settings_beside(course)
     async with running_studio(course) as address:
         url = urlsplit(address)
         handle = url.fragment.split("/")[1]
@@ -116,10 +128,19 @@ def _time_of_server() -> float:
     return seconds
 
 
+def _time_of_programs() -> float:
+    """The CPU time of all that this process has started, such as a server with its Chromium."""
+    seconds = sum(os.times()[2:4])
+    for each in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            seconds += sum(each.cpu_times()[:4])
+    return seconds
+
+
 _OF_LIBRARY = ("syllaba_courses", "syllaba_create_course")
 # An MCP client is only ever an agent, and the studio a person.
 INTERFACES = {
-    "api": Interface(_api, time.process_time),
+    "api": Interface(_api, time.process_time, is_in_process=True),
     "cli": Interface(_command, _time_of_children, keeps_running=False),
     "mcp": Interface(_mcp, _time_of_server, lambda operation, author: operation.listed and author == AUTHOR),
     "studio": Interface(

@@ -12,16 +12,6 @@ from benchmarks.rows.review import returned_comments
 from benchmarks.rows.translation import translate_file
 from benchmarks.sweep.shapes import Subject
 
-_BROWSER = "needs Chromium, whose time would hide Syllaba's"
-_SPEECH = "needs a speech model: the narration and transcription rows time it"
-_PAID = "needs a paid service"
-LEFT_OUT = {
-    **dict.fromkeys(("look", "fit", "screenshot", "test", "test_matrix"), _BROWSER),
-    **dict.fromkeys(("narrate", "narration_sample", "transcribe"), _SPEECH),
-    **dict.fromkeys(("illustrate", "translate_auto", "approve"), _PAID),
-    "convert_media": "is ffmpeg's work",
-}
-
 
 class Calls(Protocol):
     """A call is named by its operation, and then by any words that tell it from the others."""
@@ -44,13 +34,15 @@ Script = Callable[[Calls, Subject], Awaitable[None]]
 class Job:
     script: Script
     operations: list[str]
+    needs: tuple[str, Callable[[], bool]] | None
+    """What it needs from outside Syllaba, and whether that is installed."""
 
 
 JOBS: dict[str, Job] = {}
 
 
-def _job(operations: str) -> Callable[[Script], None]:
-    return lambda script: JOBS.update({script.__name__: Job(script, operations.split())})
+def job(operations: str, needs: tuple[str, Callable[[], bool]] | None = None) -> Callable[[Script], None]:
+    return lambda script: JOBS.update({script.__name__: Job(script, operations.split(), needs)})
 
 
 def _text(subject: Subject) -> str:
@@ -65,7 +57,7 @@ def _updates(ids: list[str], text: str) -> list[dict[str, Any]]:
     ]
 
 
-@_job("overview read search validate outline titles candidates inspect preview status media narration_status")
+@job("overview read search validate outline titles candidates inspect preview status media narration_status")
 async def reading(calls: Calls, subject: Subject) -> None:
     for name in ("overview", "validate", "outline", "status", "media", "narration_status"):
         await calls.whole(name)
@@ -81,7 +73,7 @@ async def reading(calls: Calls, subject: Subject) -> None:
     await calls.local("preview pending", screen="screen-0", pending=[{"id": "image-0", "set": {"alt": "A"}}])
 
 
-@_job("schema forms agent_guide docs approvals courses create_course")
+@job("schema forms agent_guide docs approvals courses create_course")
 async def general(calls: Calls, subject: Subject) -> None:
     for name in ("schema", "forms", "agent_guide", "approvals", "courses"):
         await calls.local(name)
@@ -89,7 +81,7 @@ async def general(calls: Calls, subject: Subject) -> None:
     await calls.local("create_course", title="Another")
 
 
-@_job("add update move rename duplicate remove write_file narration_cue narration_from_notes relink")
+@job("add update move rename duplicate remove write_file narration_cue narration_from_notes relink")
 async def editing(calls: Calls, subject: Subject) -> None:
     await calls.local("update", id="text-0", set={"text": f"{_text(subject)} Once more."})
     await calls.local("add block", parent="screen-0", element={"id": "new", "type": "text", "text": "New."})
@@ -109,7 +101,7 @@ async def editing(calls: Calls, subject: Subject) -> None:
     await calls.local("write_file", path="theme/style.css", text="h1 { color: teal; }\n")
 
 
-@_job("mark history diff blame timeline changes recent undo undo_as_shown redo restore")
+@job("mark history diff blame timeline changes recent undo undo_as_shown redo restore")
 async def undoing(calls: Calls, subject: Subject) -> None:
     text = _text(subject)
     await calls.local("mark", request="Reword")
@@ -134,7 +126,7 @@ async def undoing(calls: Calls, subject: Subject) -> None:
     await calls.local("restore", id="text-0", before=batch)
 
 
-@_job("apply rename undo diff changes remove")
+@job("apply rename undo diff changes remove")
 async def bulk(calls: Calls, subject: Subject) -> None:
     await calls.local("mark", request="Link")
     linking = _updates(subject.texts, "[See](screen:screen-1).")
@@ -164,7 +156,7 @@ async def bulk(calls: Calls, subject: Subject) -> None:
     await calls.whole("undo a section's removal", batch=batch)
 
 
-@_job("import undo export_questions")
+@job("import undo export_questions")
 async def importing(calls: Calls, subject: Subject) -> None:
     lessons = write_lessons(
         subject.folder.with_name("lessons"), subject.screens // 5, min(10, subject.screens // 5)
@@ -176,13 +168,13 @@ async def importing(calls: Calls, subject: Subject) -> None:
     await calls.whole("export_questions", out="dist/questions.gift")
 
 
-@_job("build")
+@job("build")
 async def building(calls: Calls, subject: Subject) -> None:
     await calls.whole("build web")
     await calls.whole("build scorm2004", format="scorm2004")
 
 
-@_job("plan plan_version plan_approve sources add_sources sources_checked")
+@job("plan plan_version plan_approve sources add_sources sources_checked")
 async def planning(calls: Calls, subject: Subject) -> None:
     (source := subject.folder.with_name("manual.md")).write_text(prose("manual", 200))
     await calls.local("add_sources", paths=[str(source)])
@@ -196,7 +188,7 @@ async def planning(calls: Calls, subject: Subject) -> None:
     await calls.local("plan_approve", by="Client")
 
 
-@_job("import_media edit_media shift_captions prune_media")
+@job("import_media edit_media shift_captions prune_media")
 async def media(calls: Calls, subject: Subject) -> None:
     (picture := subject.folder.with_name("new.svg")).write_text(
         '<svg xmlns="http://www.w3.org/2000/svg"></svg>'
@@ -208,7 +200,7 @@ async def media(calls: Calls, subject: Subject) -> None:
     await calls.whole("prune_media")
 
 
-@_job(
+@job(
     "translation_start translate_export translate_import translation_status translation_table translate_text "
     "translation_rows translation_reword translation_approve_shown translate_approve"
 )
@@ -235,9 +227,7 @@ async def translating(calls: Calls, subject: Subject) -> None:
     await calls.local("translation_rows stale", language="fr", ids=["text-0"])
 
 
-@_job(
-    "review_export review_import review_add review_reply review_resolve review_reopen comments comment_link"
-)
+@job("review_export review_import review_add review_reply review_resolve review_reopen comments comment_link")
 async def reviewing(calls: Calls, subject: Subject) -> None:
     # By default a large copy is zipped and a small one is not, which would look like growth.
     await calls.whole("review_export page", out="dist/review.html")
@@ -254,7 +244,7 @@ async def reviewing(calls: Calls, subject: Subject) -> None:
     await calls.local("review_reopen", comments=[comment])
 
 
-@_job("record_refusal record_reply end_turn turn_summary chat_summary hook")
+@job("record_refusal record_reply end_turn turn_summary chat_summary hook")
 async def chatting(calls: Calls, subject: Subject) -> None:
     batch = calls.start_chat()
     await calls.local("record_refusal", batch=batch, tool="Write", path="theme/style.css")
@@ -266,7 +256,7 @@ async def chatting(calls: Calls, subject: Subject) -> None:
     await calls.local("hook stop", event="stop", session="one")
 
 
-@_job("check_journal doctor backup gc")
+@job("check_journal doctor backup gc")
 async def upkeep(calls: Calls, subject: Subject) -> None:
     await calls.whole("check_journal")
     await calls.whole("doctor")

@@ -13,8 +13,9 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.programs import AUTHOR
-from benchmarks.sweep.interfaces import INTERFACES, PERSON, Interface, Send
-from benchmarks.sweep.jobs import JOBS, LEFT_OUT
+from benchmarks.sweep import outside  # noqa: F401 - It adds its jobs.
+from benchmarks.sweep.interfaces import INTERFACES, PERSON, Interface, Send, settings_beside
+from benchmarks.sweep.jobs import JOBS
 from benchmarks.sweep.shapes import Shape, shapes
 from benchmarks.sweep.table import Lap, Place
 from syllaba import Caller, Library
@@ -24,9 +25,16 @@ _OF_A_PERSON = ("undo_as_shown", "translation_approve_shown", "translation_rewor
 
 
 def check_coverage() -> None:
-    covered = {name for job in JOBS.values() for name in job.operations} | LEFT_OUT.keys()
+    covered = {name for job in JOBS.values() for name in job.operations}
     if odd := covered ^ {name.removeprefix("syllaba_") for name in operations()}:
         raise SystemExit(f"The sweep's jobs and the catalogue differ in: {', '.join(sorted(odd))}.")
+
+
+def _can_run(job: str) -> bool:
+    if (needs := JOBS[job].needs) and not needs[1]():
+        print(f"The job {job} is left out, for want of {needs[0]}.", file=sys.stderr)
+        return False
+    return True
 
 
 @dataclass
@@ -40,6 +48,7 @@ class _Calls:
     profiled: Collection[str]
     laps: dict[str, Lap] = field(default_factory=dict)
     made: set[str] = field(default_factory=set)
+    counts_programs: bool = False
 
     async def local(self, name: str, /, **arguments: Any) -> Any:
         return await self._timed(name, arguments, is_local=True)
@@ -69,10 +78,11 @@ class _Calls:
             await self.send("syllaba_history", {"limit": 1}, AUTHOR)
         # The garbage of one call is not the next one's cost.
         gc.collect()
+        clock = self.interface.clock_with_programs if self.counts_programs else self.interface.clock
         with cProfile.Profile() if label in self.profiled else nullcontext() as profile:
-            start = self.interface.clock()
+            start = clock()
             answer = await self.send(operation.name, arguments, author)
-            lap = Lap(self.interface.clock() - start, is_local)
+            lap = Lap(clock() - start, is_local, self.counts_programs)
         if profile:
             print(label)
             pstats.Stats(profile).strip_dirs().sort_stats("cumulative").print_stats(45)
@@ -83,12 +93,17 @@ class _Calls:
 async def sweep(
     scratch: Path, interface: str, shape: Shape, jobs: Collection[str], profiled: Collection[str] = ()
 ) -> dict[str, Lap]:
-    with tempfile.TemporaryDirectory(dir=scratch) as folder, Library(folder) as aside:
-        subject = shape.write(Path(folder).resolve() / "course")
+    with (
+        tempfile.TemporaryDirectory(dir=scratch) as folder,
+        settings_beside(course := Path(folder).resolve() / "course"),
+        Library(folder) as aside,
+    ):
+        subject = shape.write(course)
         async with INTERFACES[interface].open(subject.folder) as send:
             calls = _Calls(INTERFACES[interface], send, aside, subject.folder, profiled)
             await calls.whole("history on first use")
             for name in jobs:
+                calls.counts_programs = JOBS[name].needs is not None
                 await JOBS[name].script(calls, subject)
                 if missed := set(JOBS[name].operations) - calls.made:
                     raise RuntimeError(f"The job {name} did not call {missed}.")
@@ -103,6 +118,7 @@ async def measure(
     profiled: Collection[str] = (),
 ) -> dict[Place, Lap]:
     laps, usual = dict[Place, Lap](), gc.get_threshold()
+    jobs = list(filter(_can_run, jobs))
     # Garbage is looked for as seldom as in Syllaba's own command and servers.
     gc.set_threshold(100_000)
     try:

@@ -7,7 +7,7 @@ from benchmarks.results import Result, compared
 from benchmarks.sweep.shapes import Shape
 
 _LEEWAY = 1.6
-_NOISE = 0.01
+_NOISE, _COARSE_NOISE = 0.01, 0.03
 """A call is timed once, so a difference of fewer seconds says nothing."""
 _READ_ALL_HISTORY = ("backup", "check_journal", "doctor", "gc", "chat_summary")
 _READ_OLD_TEXTS = ("diff", "restore")
@@ -24,6 +24,8 @@ class Place(NamedTuple):
 class Lap(NamedTuple):
     seconds: float
     is_local: bool
+    is_coarse: bool
+    """It includes other programs' time, which is counted in ticks."""
 
 
 def findings(laps: dict[Place, Lap], shapes: dict[str, Shape], slowest: int) -> Iterator[Result]:
@@ -43,7 +45,10 @@ def findings(laps: dict[Place, Lap], shapes: dict[str, Shape], slowest: int) -> 
             usual = smaller.seconds
             if place.shape == "text-1mb" and place.call in _READ_OLD_TEXTS:
                 usual += laps[Place(interface, str(shape.smaller), "update in a turn")].seconds
-            if lap.seconds > usual * allowed + _NOISE and not is_excused:
+            if (
+                lap.seconds > usual * allowed + (_COARSE_NOISE if lap.is_coarse else _NOISE)
+                and not is_excused
+            ):
                 yield compared(work, lap.seconds, str(shape.smaller), smaller.seconds, within=allowed)
             elif rank < slowest:
                 yield compared(work, lap.seconds, str(shape.smaller), smaller.seconds)

@@ -1,10 +1,13 @@
 """A chat hosted by another program, with the engine alone."""
 
 import os
+import sqlite3
+from contextlib import closing
 
 import pytest
 
 from syllaba import Caller, Rejected
+from syllaba.journal.store import DATABASE, FOLDER
 from tests.chats.puppetry import records
 
 HOST = Caller("agent:writer", chat="chat")
@@ -12,6 +15,22 @@ HOST = Caller("agent:writer", chat="chat")
 
 def detours(course, batch):
     return [each["detour"] for each in course.engine.turn_summary(batch, HOST)["refusals"]]
+
+
+def test_a_hosts_records_leave_a_direct_edit_for_the_next_call_that_reads_the_course(course):
+    batch = course.engine.mark("Restyle it", HOST)
+    (course.root / "media/new.svg").write_text("<svg/>")
+
+    course.engine.record_refusal(batch, HOST, "Write", path="theme/a.css")
+    course.engine.record_reply(batch, HOST, "Done.")
+
+    def journaled():
+        with closing(sqlite3.connect(course.root / FOLDER / DATABASE)) as store:
+            return store.execute("SELECT 1 FROM files WHERE path = 'media/new.svg'").fetchall()
+
+    assert not journaled()
+    assert course.engine.end_turn(batch, HOST)["changes"] == 0
+    assert journaled()
 
 
 def test_the_transcript_holds_the_whole_turn(course):

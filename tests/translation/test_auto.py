@@ -1,5 +1,6 @@
 """A model translates what is missing or stale."""
 
+import asyncio
 import json
 import os
 import signal
@@ -54,6 +55,16 @@ def test_only_missing_and_stale_texts_are_sent_with_the_glossary_first(course, m
     assert len(scripted.requests) == 2
     course.human.undo(done)
     assert course.files() == before
+
+
+def test_it_can_be_called_where_an_event_loop_is_running(course, model):
+    translate_all(course.agent)
+    course.human.update("intro", text="Know a way out.")
+
+    async def in_a_notebook():
+        return auto(course, model(answer(intro__text="Repérez une issue.")))
+
+    assert asyncio.run(in_a_notebook())["imported"] == 1
 
 
 def test_a_second_run_pays_for_nothing_while_the_first_is_at_work(course, model):

@@ -1,6 +1,8 @@
 """Has a language model translate units. What it returns is checked like any other translation."""
 
+import asyncio
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 
 import anyio
@@ -39,6 +41,14 @@ class Answer(BaseModel):
     translations: list[Worded]
 
 
+def _has_a_loop() -> bool:
+    """As in a notebook, or an asynchronous program. A thread cannot run a second one."""
+    try:
+        return bool(asyncio.get_running_loop())
+    except RuntimeError:
+        return False
+
+
 @dataclass
 class Machine:
     choices: Sequence[Choice]
@@ -55,9 +65,23 @@ class Machine:
     def run(self) -> None:
         """The glossary's terms go first, so that the other texts can use them."""
         try:
-            anyio.run(self._run)
+            if _has_a_loop():
+                with ThreadPoolExecutor(1) as thread:
+                    self._wait_for(thread.submit(anyio.run, self._run))
+            else:
+                anyio.run(self._run)
         except KeyboardInterrupt:
-            self.stopped = Rejected("cancelled", "It was interrupted.", "Run it again for the rest.")
+            self._interrupt()
+
+    def _wait_for(self, running: Future[None]) -> None:
+        try:
+            running.result()
+        except KeyboardInterrupt:
+            # Before the thread is waited for, so that it pays for no more.
+            self._interrupt()
+
+    def _interrupt(self) -> None:
+        self.stopped = Rejected("cancelled", "It was interrupted.", "Run it again for the rest.")
 
     async def _run(self) -> None:
         units = self.outgoing.units
