@@ -245,7 +245,6 @@ def test_a_colleagues_block_keeps_its_comment_beside_one_with_the_same_id(course
     course.human.add("welcome", text("tip", "Ours."))
     branches.git("add -A .", "commit -m Ours")
     branches.pull(how)
-    course.human.run("relink")
 
     assert (commented(course), course.block("tip"), course.errors()) == (["tip"], text("tip", "Theirs."), [])
 
@@ -260,3 +259,16 @@ def test_an_edit_follows_a_screen_that_git_lost_track_of(course, branches):
 
     assert (course.parent_of("doors"), course.block("doors")["text"]) == ("ways-out", "Shut them.")
     assert (course.errors(), found(course, "unwritten-key"), found(course, "unlisted-screen")) == ([], [], [])
+
+
+@pytest.mark.slow
+@EITHER_WAY
+def test_a_new_link_follows_the_screen_that_a_colleague_renamed(course, branches, how):
+    done = branches.meet(
+        how,
+        lambda author: author.add("welcome", text("onward", "[Go](screen:exits)")),
+        lambda author: author.rename("exits", "ways-out"),
+    )
+
+    assert (course.block("onward")["text"], course.errors()) == ("[Go](screen:ways-out)", [])
+    assert done["conflicts"] == []

@@ -4,7 +4,8 @@ from typing import Annotated
 import typer
 
 from syllaba.errors import Rejected
-from syllaba_cli.invocation import Answer, CourseArgument, JsonOption, open_course, report
+from syllaba_cli.invocation import Answer, CourseArgument, JsonOption, caller, open_course, report
+from syllaba_cli.views.relinking import show_relinked
 from syllaba_cli.views.terminal import plain, say
 
 git = typer.Typer(help="Have git merge the course by element and field.", no_args_is_help=True)
@@ -27,7 +28,7 @@ def install(course: CourseArgument = None, as_json: JsonOption = False) -> None:
 
 @git.command()
 def settle(course: CourseArgument = None, as_json: JsonOption = False) -> None:
-    """After a pull, merge what spans files, such as a moved block. Exits with 1 if it marks a conflict."""
+    """After a pull, merge what spans files and follow renames. Exits with 1 if it marks a conflict."""
     from syllaba_cli.connecting.git_merges import settle_latest
 
     def show(answer: Answer) -> None:
@@ -35,12 +36,15 @@ def settle(course: CourseArgument = None, as_json: JsonOption = False) -> None:
             say(plain(note))
         for path in dict.fromkeys((*answer["files"], *answer["conflicts"])):
             say(f"  {'conflict' if path in answer['conflicts'] else 'merged  '}  {plain(path)}")
+        show_relinked(answer["relinked"])
         if answer["conflicts"]:
             say("Keep the same side in each of those files, and delete one that this leaves empty.")
-        say("Add the changed files to git." if answer["files"] else "Nothing is left to settle.")
+        is_changed = answer["files"] or answer["relinked"]["batch"]
+        say("Add the changed files to git." if is_changed else "Nothing is left to settle.")
 
     with open_course(course) as opened:
-        report(answer := settle_latest(opened.root), show)
+        answer = settle_latest(opened.root)
+        report(answer | {"relinked": opened.run("syllaba_relink", {}, caller(), whole=True)}, show)
     if answer["conflicts"]:
         raise typer.Exit(1)
 

@@ -1,5 +1,6 @@
 from syllaba_cli.invocation import Answer, CourseArgument, JsonOption, report, run
-from syllaba_cli.views.terminal import plain, say
+from syllaba_cli.views.relinking import show_relinked
+from syllaba_cli.views.terminal import say
 
 
 def relink(course: CourseArgument = None, as_json: JsonOption = False) -> None:
@@ -8,13 +9,6 @@ def relink(course: CourseArgument = None, as_json: JsonOption = False) -> None:
 
 
 def _show(answer: Answer) -> None:
-    for each in answer["followed"]:
-        say(f"References to {plain(each['was'])} now name {plain(each['id'])}.")
-    for id in answer["keyed"]:
-        say(f"{plain(id)} now has its key in its file, so every clone knows it.")
-    for note in answer["notes"]:
-        say(plain(note))
-    if answer["batch"]:
-        say(f"Done as {answer['batch']}. `syllaba undo {answer['batch']}` takes it back.")
-    else:
+    show_relinked(answer)
+    if not answer["batch"]:
         say("No rename is left to finish.")
