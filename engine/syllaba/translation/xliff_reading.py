@@ -140,7 +140,7 @@ def _unit_2(node: Node) -> Returned:
         source += own
         if _name(part) == "segment" and any_words(own):
             translated, left = translated + (not is_blank(pieces)), left + is_blank(pieces)
-            states.add(part.get("state", ""))
+            states.add(part.get("state", "initial"))
         ordered.append((int(order[:9]) if order.isdecimal() else at, own if target is None else pieces))
     ordered.sort(key=lambda each: each[0])
     return Returned(
