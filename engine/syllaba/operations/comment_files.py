@@ -8,9 +8,9 @@ from pydantic import Field
 from syllaba.course import ids, kinds
 from syllaba.course.view import CourseView
 from syllaba.errors import Rejected
-from syllaba.operations.call import Job, Reading
+from syllaba.operations.call import Job
 from syllaba.operations.declare import Answer, Arguments, job
-from syllaba.operations.taking import InLanguages, take_course
+from syllaba.operations.taking import InLanguages, Taken, take_and_look
 from syllaba.operations.writing import Writing
 
 if TYPE_CHECKING:
@@ -36,14 +36,12 @@ def export(job: Job, request: Export) -> Answer:
     named = places.destination(job.root, request.out, job.caller) if request.out else None
     if named and (named.is_dir() or named.suffix.lower() not in (".html", ".zip")):
         raise Rejected("bad-path", f"{named.name!r} is not an .html or .zip file.", "Name one.")
-    taken = take_course(job, request)
+
+    def brief(view: CourseView, taken: Taken) -> Answer:
+        return briefing(view, taken.snapshots[0], _identifier(job, view), with_comments=request.with_comments)
+
+    taken, told = take_and_look(job, request, brief)
     (snapshot,) = taken.snapshots
-
-    def brief(reading: Reading) -> Answer:
-        view = reading.course
-        return briefing(view, snapshot, _identifier(job, view), with_comments=request.with_comments)
-
-    told = job.read(brief)
     copying = Copying(snapshot, taken.files, told, job.progress, light=request.light)
     name = "-".join(filter(None, (told["name"], "review", told["language"]))) + copying.suffix
     out = named or places.destination(job.root, f"{places.DIST}/{name}", job.caller)

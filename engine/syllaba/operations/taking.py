@@ -1,7 +1,7 @@
 """How a job that delivers the course gets it: at one moment, in the languages asked for."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from pydantic import Field
 
@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from syllaba.course.view import CourseView
     from syllaba.delivery.snapshots import JournaledFiles
     from syllaba.render.snapshot import Snapshot
+
+Found = TypeVar("Found")
 
 
 class InLanguages(Arguments):
@@ -33,9 +35,16 @@ class Taken(NamedTuple):
 
 def take_course(job: Job, request: InLanguages) -> Taken:
     """Rejects a course with errors and, without the fallback, a language with missing or stale texts."""
+    return take_and_look(job, request, lambda *_: None)[0]
+
+
+def take_and_look(
+    job: Job, request: InLanguages, look: "Callable[[CourseView, Taken], Found]"
+) -> tuple[Taken, Found]:
+    """`take_course`, with what `look` makes of the course at the same moment."""
     from syllaba.delivery import snapshots
 
-    def take(reading: Reading) -> Taken:
+    def take(reading: Reading) -> tuple[Taken, Found]:
         files = snapshots.JournaledFiles(job.journal)
         view = reading.course
         snapshot, warnings = snapshots.take(view, files)
@@ -43,11 +52,11 @@ def take_course(job: Job, request: InLanguages) -> Taken:
         if request.language:
             taken = _translated(view, taken, request.language, fallback=request.fallback)
         job.claim_stored_files()
-        return taken
+        return taken, look(view, taken)
 
     job.progress(0, None, "Checking the course")
-    taken = job.read(take)
-    return taken._replace(notes=[*taken.notes, *filter(None, map(_unspoken, taken.snapshots))])
+    taken, found = job.read(take)
+    return taken._replace(notes=[*taken.notes, *filter(None, map(_unspoken, taken.snapshots))]), found
 
 
 def _unspoken(snapshot: "Snapshot") -> str | None:
