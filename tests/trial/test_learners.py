@@ -160,6 +160,58 @@ def test_gates_that_need_one_of_a_thousand_sequences_are_opened_in_turn(tmp_path
     assert (journey.all_problems(), journey.enrolment.record().status) == ([], "completed")
 
 
+def when(trigger, on, condition, *actions, **fields):
+    return {"when": trigger, "if": condition, "do": list(actions)} | ({"on": on} if on else {}) | fields
+
+
+def combination(code, *wrongly):
+    """Four keys, and the events that count in `n` how much of the code is right."""
+    events = []
+    for key in "abcd":
+        right = [{"variable": "n", "equals": at} for at, each in enumerate(code) if each == key]
+        events += [
+            when("click", key, {"not": {"any": right}}, {"set": "n", "to": -1}, *wrongly),
+            when("click", key, {"variable": "n", "below": len(code)}, {"set": "n", "add": 1}),
+        ]
+    return {"blocks": [button(id=key) for key in "abcd"], "events": events}
+
+
+OPEN = {"variable": "n", "equals": 6}
+UNSPOILT = {"all": [OPEN, {"variable": "slips", "equals": 0}]}
+SLIP = {"set": "slips", "add": 1}
+KEYS = combination("cadbbd")
+IN_ORDER = {
+    "a slip is for good": [combination("cadbbd", SLIP) | {"requires": UNSPOILT}, END],
+    "the gate comes later": [KEYS, {"blocks": END, "requires": OPEN}, END],
+    "it completes the course": [
+        KEYS | {"events": [*KEYS["events"], when("change", "n", OPEN, {"complete": True})]}
+    ],
+    "the keys are in a layer, and it starts from an answer": [
+        [decision("start", [{"set": "n", "to": 2}], [{"set": "n", "to": 2}])],
+        combination("cadbbd", SLIP)
+        | {"requires": UNSPOILT, "blocks": [button({"show": "pad"})]}
+        | {"layers": [{"id": "pad", "title": "Keys", "blocks": KEYS["blocks"]}]},
+        END,
+    ],
+    "Next leads back until then": [
+        END,
+        KEYS | {"events": [*KEYS["events"], when("next", None, {"not": OPEN}, {"go_to": "s1"})]},
+        {"blocks": END, "requires": OPEN},
+    ],
+}
+
+
+@pytest.mark.parametrize("case", IN_ORDER)
+def test_buttons_that_must_be_pressed_in_a_certain_order_are(tmp_path, case):
+    root = write_course(tmp_path / "course", *IN_ORDER[case], variables=[number("n"), number("slips")])
+
+    def both(journeys):
+        return (first := journeys.passing({})), journeys.returning(first)
+
+    for journey in played(root, "scorm2004", both):
+        assert (journey.all_problems(), journey.enrolment.record().status) == ([], "completed")
+
+
 def test_a_learner_with_no_way_through_says_where(tmp_path):
     gate = {
         "requires": {"variable": "n", "equals": 3},

@@ -9,6 +9,8 @@ from syllaba.trial.syllabus import Action
 Option = TypeVar("Option")
 Plan = dict[str, int]
 """The rank of the option to take, by the key of what offers it. Without one, the first."""
+IN_ORDER = "~in order"
+"""In a plan, that the learner works out which buttons to press and when. Otherwise it presses each once."""
 
 
 class Choices:

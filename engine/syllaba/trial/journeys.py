@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from syllaba.trial import judge
-from syllaba.trial.choices import Choices, Plan
+from syllaba.trial.choices import IN_ORDER, Choices, Plan
 from syllaba.trial.gates import plan_to_open
 from syllaba.trial.learner import Learner
 from syllaba.trial.objects import ObjectTest
@@ -126,7 +126,8 @@ class Journeys:
                 learner.gate.requires, self._syllabus.variables, learner.choices
             )
             ordered = [*others, *waiting] if is_further else [*waiting, *others]
-            waiting = _untried([guess, *ordered] if guess else ordered, tried)
+            guesses = [guess, learner.has_pressed and learner.choices.plan | {IN_ORDER: 1}]
+            waiting = _untried([*(each for each in guesses if each), *ordered], tried)
         first = in_vain[0]
         first.problems.append(
             ("no-way-through", self._why_not(first, len(tried), has_given_up=bool(waiting)))

@@ -13,15 +13,13 @@ import orjson
 
 from syllaba.render.nodes import Node
 from syllaba.trial import objects
-from syllaba.trial.choices import Choices
+from syllaba.trial.choices import IN_ORDER, Choices
 from syllaba.trial.diary import Diary
 from syllaba.trial.platform import Tab
+from syllaba.trial.reckoning import Move, Reckoning
 from syllaba.trial.replies import Reply, exactly, options_for, reply_to
 from syllaba.trial.sight import RESULTS, Lost, OutOfTime, Shown, Sight, Stuck
 from syllaba.trial.syllabus import Action, Syllabus
-
-Move = tuple[Any, ...]
-"""An act of pages/hands.js, and what it is done to."""
 
 _PATIENCE = 120
 """Moves without anything new, besides two for each screen seen, after which a learner gives up."""
@@ -44,6 +42,9 @@ class Learner:
         self._made: Counter[tuple[str, Move]] = Counter()
         self._worked: set[Move] = set()
         """Since the screen opened."""
+        self._reckoning = Reckoning(syllabus) if IN_ORDER in choices.plan else None
+        self._order: list[Move] | None = None
+        """What is left to press on this screen, once that has been worked out."""
         self._sittings: dict[str, dict[str, Fraction | None]] = {}
         self._idle = 0
         self._last: Move = ("look",)
@@ -60,6 +61,10 @@ class Learner:
     @property
     def came_by_next(self) -> bool:
         return self._last == ("next",)
+
+    @property
+    def has_pressed(self) -> bool:
+        return any(move[0] in ("button", "spot") for _, move in self._made)
 
     def whereabouts(self) -> str:
         return f" from the screen {self.sight.screen}" if hasattr(self, "sight") else ""
@@ -94,9 +99,14 @@ class Learner:
     def do(self, *act: Any) -> Sight:
         before, diary = getattr(self, "sight", None), self.diary
         self.sight = sight = self._tab.do(*act)
+        screen = self.syllabus.screens.get(sight.screen)
+        if self._reckoning:
+            self._reckoning.make(act)
         if not before or sight.screen != before.screen:
             self._worked.clear()
-        screen = self.syllabus.screens.get(sight.screen)
+            self._order = None
+            if self._reckoning:
+                self._reckoning.enter(screen)
         strange = [each for each in sight.met if each not in self.syllabus.blocks]
         if strange or not (screen or sight.screen == RESULTS):
             name = (strange or [sight.screen])[0]
@@ -133,6 +143,7 @@ class Learner:
                     yield "answer", block.key
             elif (move := self._use(block)) and move not in self._worked:
                 yield move
+        yield from self._in_order()
         staying = [(move, actions) for move, actions in self._controls() if actions and not _goal(actions)]
         # What closes a layer or hides a block comes last, and so does what should have the last word.
         staying.sort(key=lambda each: (any("hide" in action for action in each[1]), self._appeal(each[1])))
@@ -145,6 +156,18 @@ class Learner:
             if not is_optional or self.choices.pick(
                 repr(move), options, [actions * each for each in options]
             ):
+                yield move
+
+    def _in_order(self) -> Iterator[Move]:
+        if self._reckoning and self._order is None:
+            orders = self._reckoning.orders() or [[]]
+            self._order = self.choices.pick(f"order on {self.sight.screen}", orders, [[]] * len(orders))
+            # Any other press could spoil it.
+            self._worked |= self._reckoning.controls() if self._order else set()
+        if self._order:
+            move, *self._order = self._order
+            if move in dict(self._controls()) or (move == ("close",) and self.sight.is_in_layer):
+                self._idle -= 1
                 yield move
 
     def _use(self, block: Node) -> Move | None:
@@ -274,6 +297,7 @@ class Learner:
         self.do("answer", block.key, reply.filling, reply.parts)
         is_right = None if reply.share is None else reply.share == 1
         after = self._shown(block.key)
+        self._reckon(question, {True: "correct", False: "incorrect", None: ""}[is_right], reply)
         if block.type != "quiz":
             self.diary.answered(block.key, reply.share)
         else:
@@ -283,6 +307,7 @@ class Learner:
             if after and after.asking:
                 return
             is_right = self.diary.sat(block, self._sittings.pop(block.key)).is_passed
+            self._reckon(block, "pass" if is_right else "fail")
             is_practice = not block.pass_mark and self.syllabus.completion != "pass"
             if is_practice and after and after.mark == "given":
                 return
@@ -291,6 +316,12 @@ class Learner:
                 f"The page marked {block.id} as {after.mark or 'not answered'}, and by the course's files"
                 f" the learner got it {'right' if is_right else 'wrong'}."
             )
+
+    def _reckon(self, block: Node, verdict: str, reply: Reply | None = None) -> None:
+        if self._reckoning:
+            options = block.options if reply and block.type == "choice" else ()
+            chosen = (each for each in options if reply and each.key in reply.parts)
+            self._reckoning.answered(block.key, verdict, [action for each in chosen for action in each.do])
 
     def _predicament(self) -> str:
         if gate := self.gate:
