@@ -10,6 +10,7 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
+from syllaba.course.models.basics import NOT_IMPORTED
 from syllaba.delivery import review_copy
 from syllaba.render import bundle
 from syllaba.render.language import LABELS, built_in_labels
@@ -94,6 +95,12 @@ def food(food_safety):
     workshop = Workshop(food_safety)
     with workshop.engine:
         yield workshop
+
+
+def test_a_note_for_authors_that_shows_nothing_has_no_bubble(course, review):
+    course.human.add("welcome", text("gap", f"{NOT_IMPORTED} a drawing -->"))
+    client = review(course).begin()
+    assert [client.block(id).locator(".review-pin").count() for id in ("intro", "gap")] == [1, 0]
 
 
 def test_a_client_comments_closes_the_tab_and_later_sends_one_file(course, review):

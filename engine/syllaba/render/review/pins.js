@@ -40,12 +40,16 @@ const countPins = () => {
 /** @param {Element} subject */
 export const pinOf = (subject) => pins.get(find(":scope > .review-pin", subject))?.control;
 
+/** A text that holds only a note for authors. @param {HTMLElement} block */
+const showsNothing = (block) =>
+  block.dataset.type === "text" && !block.textContent?.trim() && !find(":not(div, p)", block);
+
 const addPins = () => {
   const stage = find(".sy-screen");
   const { key } = window.syllabaPlayer.screen;
   if (SUBJECTS.has(key) && !pinOf(stage)) find("h1", stage)?.after(pinFor(key, find("h1", stage)));
   for (const block of findAll(".sy-block", stage))
-    if (SUBJECTS.has(block.dataset.key ?? "") && !pinOf(block))
+    if (SUBJECTS.has(block.dataset.key ?? "") && !pinOf(block) && !showsNothing(block))
       block.append(pinFor(block.dataset.key ?? "", block));
   countPins();
 };
