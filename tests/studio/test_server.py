@@ -45,6 +45,12 @@ def preview(server):
     ]
 
 
+def test_a_screen_is_previewed_although_its_download_would_stop_a_build(course, serve):
+    (course.root / "media/a.doc").write_bytes(b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1")
+    course.human.add("welcome", {"type": "download", "src": "media/a.doc"})
+    assert httpx2.get(preview(serve(course.root)), trust_env=False).status_code == 200
+
+
 def test_it_listens_on_the_loopback_interface_alone(server):
     listening = [
         each for each in psutil.Process(server.process.pid).net_connections() if each.status == "LISTEN"

@@ -43,7 +43,10 @@ class Scene:
         # A video is streamed from where it is, so that it is never in memory.
         path = self._root / output.path
         is_large = path.is_file() and not path.is_symlink() and path.stat().st_size > LARGE
-        return path if is_large else self._files.read(output.path)
+        try:
+            return path if is_large else self._files.read(output.path)
+        except Rejected:  # A build says why it cannot be published.
+            return None
 
     def versions(self) -> dict[str, object]:
         """For each file, something that differs once it has changed."""

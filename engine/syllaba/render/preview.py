@@ -2,6 +2,7 @@
 
 import re
 
+from syllaba.errors import Rejected
 from syllaba.render.excerpt import Excerpt
 from syllaba.render.media import Copy
 from syllaba.render.site import PAGE, site
@@ -10,10 +11,23 @@ from syllaba.render.snapshot import Files, Snapshot
 _SCRIPT = re.compile(rb'<script defer src="([^"]+)"></script>')
 
 
+class _Unrefused:
+    """A download that a build would refuse must not keep its screen from being seen and edited."""
+
+    def __init__(self, files: Files) -> None:
+        self._files, self.paths, self.read, self.version = files, files.paths, files.read, files.version
+
+    def size(self, path: str) -> int:
+        try:
+            return self._files.size(path)
+        except Rejected:
+            return 0
+
+
 class Preview:
     def __init__(self, excerpt: Excerpt, files: Files) -> None:
         self.outputs: dict[str, bytes | Copy] = dict(
-            site(Snapshot(excerpt.course, excerpt.screens, {}, files))
+            site(Snapshot(excerpt.course, excerpt.screens, {}, _Unrefused(files)))
         )
         """By name. A `Copy` stands for one of `files`."""
         self.address = f"{PAGE}?preview#{excerpt.screen.id}"
