@@ -31,10 +31,12 @@ class Cover(NamedTuple):
     degrees: float
 
 
-def cover_of(shape: Node, outline: str, frame: Frame, *, is_animated: bool) -> Cover | None:
-    """`None` where the slide shows what lies below, if only for a while."""
-    look = at(shape, "p:spPr")
-    is_styled = number(at(shape, "p:style", "a:fillRef").get("idx")) and at(look, "a:noFill") is NOTHING
+def cover_of(
+    shape: Node, outline: str, frame: Frame, *, is_animated: bool, space: str = "p:"
+) -> Cover | None:
+    """`None` where the slide shows what lies below, if only for a while. Word's tags have no `space`."""
+    look = at(shape, f"{space}spPr")
+    is_styled = number(at(shape, f"{space}style", "a:fillRef").get("idx")) and at(look, "a:noFill") is NOTHING
     fills = (at(look, name) for name in ("a:solidFill", "a:gradFill", "a:pattFill"))
     fill = next((each for each in fills if each is not NOTHING), NOTHING)
     is_clear = number(within(fill, "a:alpha").get("val"), 100_000) < 90_000

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby, pairwise
 
-from syllaba.importers.office import symbols
+from syllaba.importers.office import symbols, word_covers
 from syllaba.importers.office.content import (
     Box,
     Cell,
@@ -93,6 +93,7 @@ class _Body:
         self._anchors: list[str] = []
         self._cells = 0
         sections = list(part.xml.iter("w:sectPr")) if part is part.package.main else []
+        self._covered = word_covers.paragraphs_under_covers(part.xml) if part is part.package.main else set()
         # A section's own settings say whether it begins on a new page.
         self._after = dict(pairwise(sections))
 
@@ -140,6 +141,8 @@ class _Body:
             runs.read(node)
         marker = self._document.numbering.marker(format, own, value(own, "w:pStyle"))
         paragraph = Paragraph(runs.inlines, role, level, marker, runs.pages if self._has_pages else range(0))
+        if not self._covered.isdisjoint(nodes):
+            runs.beside += word_covers.take_pictures(paragraph)
         is_words = all(isinstance(each, Span) for each in runs.inlines)
         is_line_in_cell = self._cells and "\n" not in paragraph.text
         if role == "text" and not marker and not is_line_in_cell:
