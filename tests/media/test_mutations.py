@@ -181,6 +181,7 @@ def test_a_film_whose_damage_hides_its_tags_is_not_published(tmp_path):
         mp4[:-12] + PLACE,
         resized(b"mdat", 0),
         mp4.replace(b"moov", b"m\0ov"),
+        mp4.replace(b"ftyp", bytes(4)),
         flac[: flac.index(PLACE) + 11],
     ]
     for content in (*damaged, webm[:-500], webm.replace(b"\x15\x49\xa9\x66", bytes(4))):

@@ -14,7 +14,7 @@ from pypdf.generic import ArrayObject, DictionaryObject, NameObject, RectangleOb
 
 from syllaba import Rejected
 from tests.media import reviewed
-from tests.media.made import PLACE, put
+from tests.media.made import BLUE, PLACE, opened, picture, put
 from tests.media.reviewed import converted, faults, flat
 from tests.media.test_documents import SECRET, drawn, leaks, publish, unzipped, written, zipped
 
@@ -231,3 +231,18 @@ def test_what_libreoffice_saved_opens_in_it_again_without_the_remarks(
     assert stopped - {"veiled.rtf"} == unsettled
     for file in converted(published, "pdf", tmp_path / "opened"):
         assert "Two ways out." in PdfReader(file).pages[0].extract_text()
+
+
+@pytest.mark.parametrize(("suffix", "mode"), [("png", "RGB"), ("png", "P"), ("jpg", "RGB")])
+def test_what_is_cropped_from_a_picture_is_blanked_unless_it_shows_elsewhere(publish, suffix, mode):
+    def has_red(slides):
+        made = pptx.Presentation(io.BytesIO(publish(saved(slides), "a.pptx")))
+        image = opened(made.slides[0].shapes[1].image.blob).convert("RGB")
+        assert image.size == (80, 80) and image.getpixel((70, 70)) == pytest.approx(BLUE, abs=40)
+        return image.getpixel((10, 10))[0] > 128
+
+    slides, photo = deck(2), picture(suffix, (80, 80), mode=mode)
+    slides.slides[0].shapes.add_picture(io.BytesIO(photo), 0, 0).crop_left = 0.6
+    assert not has_red(slides)
+    slides.slides[1].shapes.add_picture(io.BytesIO(photo), 0, 0)
+    assert has_red(slides)

@@ -17,8 +17,10 @@ from syllaba.media.pictures import metadata
 
 HEAD = 16
 _PIECE = 1 << 20
-_BOXES = re.compile(rb"....(ftyp|moov|mdat)|\0...(wide|free)", re.DOTALL)
-"""A text may begin with the words "The free", too."""
+_BOXES = re.compile(
+    rb"....(ftyp|moov|mdat)|\0...(wide|free)|\0\0\0.....(isom|mp4[12]|qt  |M4[AV] )", re.DOTALL
+)
+"""A text may begin with the words "The free". Players read on where only the brand is left of an ftyp."""
 _MATROSKA = b"\x1a\x45\xdf\xa3"
 _SOUND = re.compile(
     rb"ID3[\x02-\x04]\0|\xff[\xe2\xe3\xf0-\xf3\xf8-\xfb]|fLaC[\0\x80]|OggS\0|R(IFF|F64)....WAVE", re.DOTALL

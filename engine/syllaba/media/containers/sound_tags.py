@@ -70,22 +70,24 @@ def _flac(file: IO[bytes], at: int, end: int) -> Iterator[Patch]:
 
 
 def _wav(file: IO[bytes], end: int) -> Iterator[Patch]:
+    unread = 12
     for name, at, size in wav_chunks(file):
         # Where the sound gives no length, what follows is sound too.
         if at + 8 + size > end or (name == b"data" and not size) or not re.fullmatch(rb"[ -~]{4}", name):
-            if any(_WAV_TAG.search(read_at(file, each, _PIECE + 16)) for each in range(at, end, _PIECE)):
+            if any(_WAV_TAG.search(read_at(file, each, _PIECE + 16)) for each in range(unread, end, _PIECE)):
                 raise Truncated
             return
         if name not in _WAV_KEPT:
             yield at, b"JUNK", 4
             yield at + 8, b"", size
+            unread = at + 8 + size
 
 
 def _header_pages(file: IO[bytes], at: int) -> Iterator[tuple[int, bytearray]]:
     while len(head := read_at(file, at, 27)) == 27 and head.startswith(b"OggS"):
         sizes = file.read(head[26])
         page = bytearray(head + sizes + file.read(sum(sizes)))
-        if len(page) < 27 + head[26] + sum(sizes):
+        if len(page) < 27 + head[26] + sum(sizes) or page[22:26] != _checksum(page):
             raise Truncated
         yield at, page
         if struct.unpack_from("<q", head, 6)[0] > 0:
@@ -110,7 +112,6 @@ def _ogg(file: IO[bytes], start: int) -> Iterator[Patch]:
         if opening := _COMMENTS.match(bytes(packet[0])):
             _empty(packet, opening[0])
     for at, page in pages.items():
-        page[22:26] = bytes(4)
         page[22:26] = _checksum(page)
         yield at, bytes(page), len(page)
 
@@ -126,5 +127,5 @@ def _empty(packet: list[memoryview], opening: bytes) -> None:
 
 def _checksum(page: bytearray) -> bytes:
     """Ogg's CRC is zlib's with every bit in the opposite order, and with no inversions."""
-    mirrored = zlib.crc32(page.translate(_MIRRORED), 0xFFFFFFFF) ^ 0xFFFFFFFF
+    mirrored = zlib.crc32((page[:22] + bytes(4) + page[26:]).translate(_MIRRORED), 0xFFFFFFFF) ^ 0xFFFFFFFF
     return mirrored.to_bytes(4).translate(_MIRRORED)

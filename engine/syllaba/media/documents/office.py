@@ -4,7 +4,7 @@ import re
 from html import unescape
 from typing import Any
 
-from syllaba.media.documents import COMMENTS, HIDDEN_TEXT, NOTES, Unsettled
+from syllaba.media.documents import COMMENTS, HIDDEN_TEXT, NOTES, Sealed, Unsettled, cropped
 from syllaba.media.documents.parts import Parts, attribute, named, remove
 from syllaba.media.documents.relationships import Link, Relationships
 
@@ -16,6 +16,7 @@ _DROPPED = (
     *("workbookmetadata", "presentationmetadata"),
 )
 _STRAY = re.compile(r"(word|ppt|xl)/((threaded)?comments|notesSlides)[\w/]*\.xml", re.IGNORECASE)
+_MAIN = ("word/document.xml", "ppt/presentation.xml", "xl/workbook.xml")
 _STORIES = ("officeDocument", "glossaryDocument", "header", "footer", "footnotes", "endnotes")
 _PROPOSALS = (
     *("ins", "del", "moveFrom", "moveTo", "cellIns", "cellDel", "cellMerge", "conflictIns", "conflictDel"),
@@ -37,6 +38,8 @@ _DRAWING_USED = re.compile(rb"<(?:\w+:)?legacyDrawing\s[^<>]*+(?:(?<=/)>|></(?:\
 def settle(parts: Parts) -> set[str]:
     """Says what it has left out. Raises `Unsettled`."""
     related = Relationships(parts)
+    if not related.to("officeDocument") and any(name in parts.names for name in _MAIN):
+        raise Sealed("is damaged")
     if related.to("revisionHeaders"):
         raise Unsettled.changes()
     _check_slides(parts, related)
@@ -57,6 +60,7 @@ def settle(parts: Parts) -> set[str]:
     # The small picture of the first page may show its comments.
     dropped = [*related.to(*_DROPPED, *["thumbnail"] * (COMMENTS in left_out)), *_note_boxes(parts, related)]
     related.cut(dropped, list(filter(_STRAY.fullmatch, parts.names)))
+    cropped.blank(parts, related)
     return left_out
 
 

@@ -77,7 +77,9 @@ def _check_sheets(root: Any) -> None:
 
 def _take_comments(root: Any) -> set[str]:
     found = list(
-        root.iter(*(f"{{{own}}}{name}" for own in _OWN for name in ("annotation", "annotation-end")))
+        root.iterdescendants(
+            *(f"{{{own}}}{name}" for own in _OWN for name in ("annotation", "annotation-end"))
+        )
     )
     for each in found:
         remove(each)

@@ -21,6 +21,8 @@ class Parts:
     def read(self, name: str) -> bytes:
         if name in self.edits:
             return self.edits[name] or b""
+        if name not in self.names:
+            raise Sealed("is damaged")
         with reading(entry := self._archive.getinfo(name)):
             if entry.file_size > _MOST_BYTES:
                 raise Sealed(f"is larger than {_MOST_BYTES >> 20} MB")
@@ -40,7 +42,7 @@ class Parts:
 
 def named(root: Any, *names: str) -> list[Any]:
     """In any namespace, since strict and transitional Office files differ in nothing else."""
-    return list(root.iter(*(f"{{*}}{name}" for name in names)))
+    return list(root.iterdescendants(*(f"{{*}}{name}" for name in names)))
 
 
 def attribute(element: Any, name: str) -> str | None:
