@@ -20,6 +20,7 @@ Crop = tuple[float, float, float, float]
 
 _WHOLE: Crop = (0, 0, 0, 0)
 _CROPS = re.compile(rb"""srcRect\s[^>]*?=["'][1-9]""")
+_LOOKS = ("icc_profile", "dpi")
 _MARGIN = 2
 """Pixels that a viewer's smoothing still reads."""
 _LEAST = 0.02
@@ -83,7 +84,7 @@ def _blanked(name: str, picture: metadata.Bare, crops: set[Crop]) -> bytes | Non
             image.paste(kept[0][0].crop((0, 0, 1, 1)).resize(image.size))
             for part, corner in kept:
                 image.paste(part, corner)
-            options = {name: image.info[name] for name in ("icc_profile", "dpi") if name in image.info}
+            options: dict[str, Any] = {each: image.info[each] for each in _LOOKS if each in image.info}
             options |= {"quality": "keep"} if picture.format == "JPEG" else {}
             image.save(saved := io.BytesIO(), picture.format, **options)
     except (OSError, ValueError, SyntaxError):
