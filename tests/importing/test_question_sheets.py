@@ -91,7 +91,7 @@ def test_a_typed_row_may_use_the_plainer_spellings(read):
     ("other", "right"), [("R?,x,y,z,y", ["2", "+3", "4"]), ("R?,x,y,z,1", ["2", "3", "+4"])]
 )
 def test_an_answer_with_two_readings_follows_the_rest_of_its_column(read, other, right):
-    assert read(f"{HEADER}Q?,2,3,4,3\n{other}").questions[0] == choice("Q?", *right)
+    assert read(f"{HEADER}Q?,2,3,4,3\n{other}").questions[0]["options"] == choice("Q?", *right)["options"]
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,7 @@ from syllaba.errors import Rejected
 from syllaba.importers import images
 from syllaba.importers.lesson import Address, Block, Element, Lesson, Note, Page, Place, Section, Text, gap
 from syllaba.importers.questions.checking import finished, weight_notes
+from syllaba.importers.questions.shuffling import is_undecided, place_tells
 
 PER_SCREEN = 100
 """An edit rewrites its screen's file, so a larger bank takes several."""
@@ -25,6 +26,8 @@ class _Group:
     title: str
     opening: list[Block] = field(default_factory=list)
     questions: list[Element] = field(default_factory=list)
+    undecided: list[Element] = field(default_factory=list)
+    """Those of its questions that may be shuffled."""
     remarks: list[str] = field(default_factory=list)
     missing: list[Place] = field(default_factory=list)
 
@@ -45,13 +48,15 @@ class Bank:
         return self._groups.setdefault(self._title, [_Group(self._title)])[-1]
 
     def add(self, question: Element, place: Place) -> None:
-        question = finished(question)
+        may_shuffle, question = is_undecided(question), finished(question)
         if self.count >= MOST_QUESTIONS:
             message = f"{self._name!r} has more than the limit of {MOST_QUESTIONS:,} questions."
             raise Rejected("limit", message, "Split it between several courses.")
         if question.get("options"):
             self.notes += (Note(code, message, place) for code, message in weight_notes(question))
         self._group.questions.append(_with_addresses(question, question["type"], place))
+        if may_shuffle:
+            self._group.undecided.append(question)
         self.count += 1
 
     def describe(self, markdown: str, place: Place) -> None:
@@ -90,6 +95,14 @@ class Bank:
 
     def _pages(self, group: _Group) -> list[Page]:
         page, questions = Page(group.title, list(group.opening)), group.questions
+        if place_tells(group.undecided):
+            for each in group.undecided:
+                each["shuffle"] = True
+            message = (
+                f"In {group.title!r} the right answer mostly has the same place, so learners get the options"
+                f" of {len(group.undecided):,} questions shuffled. Turn that off where their order matters."
+            )
+            self.notes.append(Note("shuffled", message))
         banks: list[Page] = []
         is_scored = any(each["type"] != "reflection" and each.get("points", 1) for each in questions)
         if is_scored and len(questions) > 1:

@@ -53,6 +53,9 @@ _AS_THEY_ARE = ("title", "points", "attempts", "tolerance", "unit", "feedback_co
 
 def as_cells(question: Asking, category: str) -> Cells:
     given = question.model_dump(exclude_defaults=True)
+    if isinstance(question, Choice):
+        # An empty cell would leave it to the import.
+        given["shuffle"] = question.shuffle
     cells: Cells = {"Category": category, "Question": question.prompt, "Format": "markdown"}
     for name, value in given.items():
         heading = name.replace("_", " ").capitalize()
