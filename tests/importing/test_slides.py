@@ -1,4 +1,5 @@
 import io
+import re
 
 import pytest
 from pptx import Presentation
@@ -256,3 +257,30 @@ def test_sections_hidden_slides_and_recordings_in_a_real_import(deck, course):
         ("missing-recording", 4, "old.wmv"),
     ]
     assert course.errors() == []
+
+
+@pytest.mark.parametrize(
+    ("written", "alt"),
+    [
+        ("A picture containing text, clock\n\nDescription automatically generated", None),
+        ("A screenshot of a computer\n\nAI-generated content may be incorrect.", None),
+        ("See the source image", None),
+        ("Image result for exit sign", None),
+        ("The exit is on the left.\n\nDescription automatically generated", "The exit is on the left."),
+        ("Logo", "Logo"),
+    ],
+)
+def test_filler_does_not_pass_for_alt_text(deck, written, alt):
+    picture(deck.slide(), png("red"), 1, 2, 3, 3, alt=written)
+    (block,) = blocks_of(deck.path)
+    assert block.get("alt") == alt
+
+
+def test_a_lone_shape_leaves_a_gap_unless_it_is_a_plain_line(deck):
+    deck.slide().shapes.add_connector(1, *at(1, 2, 5, 2))
+    pointer = deck.slide().shapes.add_connector(1, *at(1, 2, 5, 2))
+    pointer._element.spPr.append(xml("a:ln", '<a:tailEnd type="triangle"/>'))
+    deck.slide().shapes.add_shape(MSO_SHAPE.MATH_NOT_EQUAL, *at(1, 2))
+
+    assert losses_of(deck.path) == [("line-or-box", 1, ""), ("drawing", 2, ""), ("drawing", 3, "")]
+    assert re.findall(r"Not imported: slide (\d)", str(blocks_of(deck.path))) == ["2", "3"]

@@ -371,6 +371,15 @@ def test_signs_in_symbol_fonts_are_what_they_look_like(made):
     assert losses_of(path) == [("symbol", 1, "")]
 
 
+@pytest.mark.parametrize(
+    ("stroke", "code"), [("", "line-or-box"), ('<v:stroke endarrow="block"/>', "drawing")]
+)
+def test_a_lone_line_leaves_a_gap_if_it_points(made, stroke, code):
+    path = made(paragraph("Go.", f"<w:r><w:pict><v:line>{stroke}</v:line></w:pict></w:r>"))
+    assert losses_of(path) == [(code, 1, "")]
+    assert ("Not imported" in str(blocks_of(path))) == bool(stroke)
+
+
 def test_what_cannot_be_carried_is_listed_by_page_with_its_words(made):
     arrow = '<wps:wsp><wps:spPr><a:prstGeom prst="rightArrow"/></wps:spPr></wps:wsp>'
     toc = field("TOC \\o", "Alarms 1")

@@ -7,6 +7,8 @@ from syllaba.importers.office.package import NOTHING, Node, Part, at, number, wi
 from syllaba.importers.office.pictures import description
 
 _ADD_PICTURE = "Add a picture of it if it is needed."
+_PLAIN = ("line", "straightConnector1", "rect", "roundRect", "v:line", "v:rect", "v:roundrect")
+_TIPS = ("a:headEnd", "a:tailEnd", "v:stroke")
 
 
 def said(node: Node) -> str:
@@ -15,9 +17,23 @@ def said(node: Node) -> str:
     return " ".join(" ".join(lines).split())
 
 
-def drawing(shapes: int, alt: str = "") -> Loss:
+def _is_plain(shape: Node) -> bool:
+    """A line without an arrowhead, or a box."""
+    tips = (
+        (each.get("type"), each.get("startarrow"), each.get("endarrow"))
+        for each in shape.iter()
+        if each.tag in _TIPS
+    )
+    outlines = (each.get("prst") or each.tag for each in shape.iter())
+    return any(each in _PLAIN for each in outlines) and all({*each} <= {None, "none"} for each in tips)
+
+
+def drawing(shapes: int, first: Node, alt: str = "") -> Loss:
+    """`first` is or holds the first of the shapes."""
+    if shapes == 1 and not alt and _is_plain(first):
+        return Loss("line-or-box", "A plain line or box was left out. Any words in it came over.")
     what = "A drawn shape or line" if shapes == 1 else f"A drawing of {shapes} shapes and lines"
-    return Loss("drawing", f"{what} came over as its words alone. {_ADD_PICTURE}", alt, leaves_gap=shapes > 1)
+    return Loss("drawing", f"{what} came over as its words alone. {_ADD_PICTURE}", alt, leaves_gap=True)
 
 
 def ink() -> Loss:

@@ -16,6 +16,7 @@ _SHOWN = (*SUFFIXES, *_CONVERTED, ".jfif", ".jpe", ".tmp", ".bin")
 """Word keeps a pasted screenshot as .tmp."""
 _GUESSED = re.compile(r" ?(Description automatically generated.*|AI-generated content may be incorrect\.?)")
 _FILE_NAME = re.compile(r"(\S+|[A-Za-z]:\\.*)\.(png|jpe?g|gif|svg|bmp|tiff?|[ew]mf)", re.IGNORECASE)
+_SEARCH_LABEL = re.compile(r"See the source image|Related image|Image result for .*")
 _WHOLE = 100_000
 DEGREE = 60_000
 
@@ -52,11 +53,14 @@ def file_of(part: Part, framing: Framing | None = None) -> File:
 
 
 def description(properties: Node) -> str:
-    """Office fills alt text in with a file's name, or signs a guess of its own."""
+    """Office fills alt text in with a file's name, a search engine's label, or a guess that it signs."""
     text = " ".join(
         (properties.get("descr") or properties.get("title") or properties.get("alt") or "").split()
     )
-    return "" if _FILE_NAME.fullmatch(text) else _GUESSED.sub("", text)
+    unsigned = _GUESSED.sub("", text)
+    # A guess has no full stop, so with one a person has rewritten it and left the signature.
+    is_guess = unsigned != text and not re.search(r"[.!?](?: |$)", unsigned)
+    return "" if is_guess or _FILE_NAME.fullmatch(text) or _SEARCH_LABEL.fullmatch(text) else unsigned
 
 
 def picture(part: Part, node: Node, properties: Node, share: float) -> Image | Loss:

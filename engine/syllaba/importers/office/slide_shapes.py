@@ -45,7 +45,7 @@ class Shapes:
     title: list[Item] = field(default_factory=list)
     shapes: list[Shape] = field(default_factory=list)
     losses: list[Item] = field(default_factory=list)
-    _drawn: list[str] = field(default_factory=list)
+    _drawn: list[Node] = field(default_factory=list)
     """The alt text of each shape that is more than a box for words."""
     _covers: list[tuple[int, Cover]] = field(default_factory=list)
     """Each filled shape, with how many of `shapes` lie below it."""
@@ -63,7 +63,10 @@ class Shapes:
         slide = at(self.part.xml, "p:cSld")
         self._group(at(slide, "p:spTree"), Space(0, 0, 1 / width, 1 / height))
         if self._drawn:
-            self.losses.append(graphics.drawing(len(self._drawn), " ".join(filter(None, self._drawn))))
+            alts = (description(within(each, "p:cNvPr")) for each in self._drawn)
+            self.losses.append(
+                graphics.drawing(len(self._drawn), self._drawn[0], " ".join(filter(None, alts)))
+            )
         self.shapes, losses = flattened(self.shapes, self._covers)
         self.losses += losses
         if within(at(slide, "p:bg"), "a:blip") is not NOTHING:
@@ -124,7 +127,7 @@ class Shapes:
         )
         is_text_box = holder is not NOTHING or is_on(within(node, "p:cNvSpPr").get("txBox"))
         if not (is_text_box or is_filled or (outline in _BOXES and len(plain(items)) > 40)):
-            self._drawn.append(description(properties))
+            self._drawn.append(node)
         is_animated = properties.get("id") in self._animated
         if not is_filled and (cover := cover_of(node, outline, frame, is_animated=is_animated)):
             self._covers.append((len(self.shapes), cover))

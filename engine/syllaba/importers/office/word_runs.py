@@ -218,7 +218,7 @@ class Runs:
             self._place(picture(part, data, properties, share))
         elif any(each.tag in ("wsp", "wgp", "wpc") for each in data):
             if drawn := self._shapes(data):
-                self._place(graphics.drawing(drawn, description(properties)))
+                self._place(graphics.drawing(drawn, data, description(properties)))
         else:
             self._place(*graphics.graphic(part, data, properties))
 
@@ -245,7 +245,7 @@ class Runs:
             alt = description(within(node, "v:shape"))
             self._place(graphics.embedded_object(within(node, "OLEObject").get("ProgID", ""), alt))
         elif drawn := self._old_shapes(node):
-            self._place(graphics.drawing(drawn))
+            self._place(graphics.drawing(drawn, node))
 
     def _old_shapes(self, group: Node) -> int:
         drawn = 0
