@@ -113,9 +113,9 @@ def typed_words(path):
 
 
 def published_words(site):
-    """What the built screens show. Each script holds a string of JSON with some screens' HTML."""
+    """What the built screens show. Each script holds a list of some screens' keys and HTML."""
     scripts = (path.read_text("utf-8") for path in site.rglob("part-*.js"))
-    parts = (json.loads(json.loads(each[each.index('"') : each.rindex('"') + 1])) for each in scripts)
+    parts = (dict(json.loads(each[each.index("[[") : each.rindex("]]") + 2])) for each in scripts)
     text = " ".join(html for part in parts for html in part.values())
     text = re.sub(r"</?(strong|em|code|span|sup|sub|a|u|del|bdi)\b[^>]*>", "", text)
     return words_in(unescape(re.sub("<[^>]*>", " ", text)))
