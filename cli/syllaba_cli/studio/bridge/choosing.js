@@ -1,6 +1,6 @@
 // While the screen is being edited, its blocks are chosen and not played.
 
-import { CHOOSABLE, all, blockOf, make, tell } from "./page.js";
+import { CHOOSABLE, all, blockOf, make, player, tell } from "./page.js";
 import { openPart } from "./place.js";
 
 /**
@@ -22,6 +22,17 @@ const control = (className, words, label, type, details) =>
     title: label,
     onclick: () => tell(type, details),
   });
+
+/** The questions that a quiz draws from a bank are edited there. */
+const leadToBanks = () => {
+  const { screen, route } = player();
+  for (const { key, quiz } of screen.tasks ?? [])
+    for (const name of new Set(quiz?.banks)) {
+      const { id, title } = route.byKey.get(name);
+      const words = `Edit the questions in the bank “${title || id}”`;
+      blockOf(key)?.append(control("st-bank", words, words, "go", { id }));
+    }
+};
 
 /** @param {Dress} dress */
 export const dress = ({ selected, part, labels, marks }) => {
@@ -50,6 +61,7 @@ export const dress = ({ selected, part, labels, marks }) => {
         }),
       );
   }
+  leadToBanks();
   const screen = /** @type {HTMLElement} */ (document.querySelector(".sy-screen"));
   if (screen.dataset.id !== "~results")
     screen

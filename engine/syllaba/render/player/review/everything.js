@@ -1,9 +1,11 @@
 // Lays a screen out so that all of it shows at once. The player then brings it to life as usual.
 
 import { findAll, make } from "../dom.js";
-import { reviewTag } from "./words.js";
+import { REVIEW_TONGUE, reviewTag, worded } from "./words.js";
 
 const OCCASIONS = ["solution", "right", "wrong", "any", "passed", "failed"];
+/** A quiz may draw from thousands. The banks past this number are only led to. */
+const MOST_FROM_BANKS = 100;
 
 /** @param {HTMLElement} holder Copies of what its template keeps for later. */
 const keptPieces = (holder) => {
@@ -25,9 +27,31 @@ const showKeptFeedback = (holder) => {
   if (titled.length) holder.after(make("div", { class: "review-aside" }, ...titled));
 };
 
-/** @param {DocumentFragment} screen */
-export const layOutEverything = (screen) => {
+/** @param {HTMLElement} quiz @param {import("../player.js").Player} player */
+const showBanks = (quiz, player) => {
+  const key = quiz.closest(".sy-block")?.getAttribute("data-key");
+  const named = new Set(player.screen.tasks?.find((task) => task.key === key)?.quiz?.banks);
+  const banks = [...named].flatMap((each) => player.route.byKey.get(each) ?? []);
+  let count = 0;
+  const asides = banks.map(({ key, id, title, questions = [] }) => {
+    const lead = make(
+      "a",
+      { href: `#${id}`, "data-bank": key, ...REVIEW_TONGUE },
+      worded("bank", title || id),
+    );
+    const asked = new Set(questions.map((each) => each.key));
+    count += asked.size;
+    const blocks = count > MOST_FROM_BANKS ? [] : findAll(".sy-block", player.library.content(key));
+    const shown = blocks.filter((each) => asked.has(each.dataset.key ?? ""));
+    return make("div", { class: "review-aside sy-stack" }, make("p", {}, lead), ...shown);
+  });
+  quiz.after(...asides);
+};
+
+/** @param {DocumentFragment} screen @param {import("../player.js").Player} player */
+export const layOutEverything = (screen, player) => {
   for (const quiz of findAll(".sy-quiz", screen)) {
+    showBanks(quiz, player);
     const questions = keptPieces(quiz).find((each) => each.dataset.for === "questions");
     if (!questions?.childElementCount) continue;
     questions.className = "sy-stack";

@@ -1,5 +1,6 @@
 // Starts the player in a review copy. It shares the player's scope, and the comment layer has its own.
 
+import { targetOf } from "../dom.js";
 import { startCourse } from "../start.js";
 import { passingStore } from "../storage.js";
 import { carriedAddress, carryInto } from "./carried.js";
@@ -19,9 +20,16 @@ const startReviewCopy = () => {
     const screen = content(key);
     const showsAll = key === player.screen.key && "everything" in document.body.dataset;
     carryInto(screen);
-    if (showsAll) layOutEverything(screen);
+    if (showsAll) layOutEverything(screen, player);
     return screen;
   };
+  // The player's own links never lead to a bank.
+  addEventListener("click", (event) => {
+    const bank = player.route.byKey.get(targetOf(event, "a[data-bank]")?.dataset.bank ?? "");
+    if (!bank) return;
+    event.preventDefault();
+    player.open(bank, { redirects: Infinity });
+  });
 };
 
 startReviewCopy();
