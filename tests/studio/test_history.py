@@ -57,6 +57,19 @@ def test_an_undo_shows_its_plan_and_says_when_that_has_changed(studio, course):
     assert [course.block(id)["text"] for id in ("intro", "steps")] == ["Know three ways out.", "Hurry."]
 
 
+def test_what_an_undo_keeps_is_named_by_the_words_that_stay(studio, course):
+    course.human.update("intro", text="Know two ways out. Meet outside.")
+    with course.turn("Be loud") as turn:
+        turn.update("intro", text="Boom! Know two ways out. Meet outside now!")
+    course.human.update("intro", text="Boom! Know two ways out. Meet outside the gate!")
+    designer = studio(course.root, "history")
+
+    entry(designer, turn.batch).get_by_role("button", name="Undo", exact=True).click()
+
+    expect(designer.page.locator(".undo-kept strong")).to_have_text("“Meet outside the gate!”")
+    expect(designer.page.locator(".undo-kept p")).to_contain_text("In the text “Know two ways out.")
+
+
 def test_the_timeline_pages_filters_and_brings_back_what_a_save_wiped(studio, course):
     screens = [screen(f"s{n}", text(f"t{n}"), title=f"Part {n}") for n in range(30)]
     with course.turn("Write a lot") as large:

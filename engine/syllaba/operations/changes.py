@@ -6,7 +6,7 @@ from dataclasses import replace
 import orjson
 from pydantic import Field
 
-from syllaba.course.difference import EXISTS, PLACE, Step
+from syllaba.course.difference import EXISTS, PLACE, Part, Step
 from syllaba.errors import Rejected
 from syllaba.journal.past import Run
 from syllaba.journal.settlements import progress
@@ -87,10 +87,14 @@ def undo_as_shown(call: Call, request: AsShown) -> Answer:
         course, steps = Reading(call).course, by_file(shown_steps(reversal))
         telling = Telling(course, call.journal.blobs, reversal.revision.contents)
         page = in_reading_order(course, steps)[: request.limit]
+        # What is kept must not be named by words that are about to go.
+        afterwards = {step.new.key: step.new for step in reversal.revision.steps if step.new}
         kept = []
         for each in answer["kept"][: request.limit * 5]:
             element = next(iter(course.find(each["element"])), None) if each["element"] else None
-            kept.append(each | {"subject": element and label(course, element.owner)})
+            subject = element and label(course, afterwards.get(element.key, element).owner)
+            why = element and reversal.kept.get(Part(element.key, each["field"]))
+            kept.append(each | {"subject": subject, "words": why.words[:1000] if why else ""})
         told.update(plan=plan, places=[telling.place(path, steps[path]) for path in page], files=len(steps))
         told.update(kept=kept, kept_in_all=len(answer["kept"]))
 

@@ -18,6 +18,8 @@ class Kept(NamedTuple):
     """The part whose later change is the cause, if it is not this one."""
     listed: bool = True
     """False for what stays only as the content of an element that is listed."""
+    words: str = ""
+    """In a text of which the rest may go back: the sentences that were written later."""
 
 
 UNREADABLE = Kept("unreadable-file", "it cannot be read; undo again once it is fixed")

@@ -53,7 +53,9 @@ def _revert_value(
             return now
         text, conflicted = take_back(before or "", after or "", now, passages.sentences)
         if conflicted:
-            attempt.kept[part] = OVERLAPS
+            edited = set(passages.sentences(after or "").pieces)
+            later = (each for each in passages.sentences(now).pieces if each not in edited)
+            attempt.kept[part] = OVERLAPS._replace(words=" ".join(later))
         return text
 
     return take_back_value(before, after, value, partial(same, attempt), contested)

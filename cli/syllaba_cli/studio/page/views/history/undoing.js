@@ -9,12 +9,12 @@ import { icon } from "../../ui/icons.js";
 import { notify } from "../../ui/notices.js";
 import { banner, errorBanner, failure, loading } from "../../ui/states.js";
 import { isOnePart, placeCard } from "./difference.js";
-import { called, fieldName, placeName } from "./names.js";
+import { called, fieldName, placeName, quoted } from "./names.js";
 /** @import { Course } from "../../core/course.js" */
 /** @import { Batch, Label, Place } from "./names.js" */
 
 /**
- * @typedef {{code: string, reason: string, author: string | null, field: string | null, file: string, subject: Label | null, element: string | null, type?: string}} Kept
+ * @typedef {{code: string, reason: string, author: string | null, field: string | null, file: string, subject: Label | null, element: string | null, type?: string, words: string}} Kept
  * @typedef {{plan: string, places: Place[], files: number, kept: Kept[], kept_in_all: number, batch: string | null}} Plan
  * @typedef {{redo?: boolean, only?: string, name?: string, about?: string | null}} Options
  *   `only` is an id or a path, which `name` puts in words. `about` says which change this is.
@@ -37,13 +37,15 @@ const REASONS = {
 };
 
 /** @type {(kept: Kept) => HTMLElement} */
-const keptRow = ({ code, reason, author, field, file, subject, element, type }) => {
+const keptRow = ({ code, reason, author, field, file, subject, element, type, words }) => {
   const thing = subject
     ? called(subject, 60)
     : element
       ? called({ type: type ?? "part", title: "" })
       : placeName({ file, screen: null });
   const part = field && !["text", "position"].includes(field) ? ` (${fieldName(field).toLowerCase()})` : "";
+  const where = thing + part;
+  const why = REASONS[code]?.(author ? authorName(author) : "Someone") ?? plain(reason);
   return h(
     "li",
     {},
@@ -51,8 +53,8 @@ const keptRow = ({ code, reason, author, field, file, subject, element, type }) 
     h(
       "div",
       {},
-      h("strong", {}, thing.replace(/^the/, "The"), part),
-      h("p", {}, REASONS[code]?.(author ? authorName(author) : "Someone") ?? plain(reason)),
+      h("strong", {}, words ? quoted(words, 200) : where.replace(/^the/, "The")),
+      h("p", {}, words ? `In ${where}. ${why}` : why),
     ),
   );
 };
