@@ -50,6 +50,18 @@ def test_a_round_of_review_needs_no_terminal(course, studio):
     assert [each["state"] for each in listed(course)] == ["resolved", "open"]
 
 
+def test_a_reply_that_is_typed_is_sent_when_its_comment_is_resolved(course, studio):
+    course.human.run("review_add", id="intro", text="Shorter?")
+    designer = studio(course.root, "review")
+    designer.page.get_by_label("Reply").fill("Shortened.")
+
+    designer.press("Resolve")
+
+    designer.sees("The comment is resolved.")
+    (comment,) = listed(course)
+    assert (comment["state"], [each["text"] for each in comment["replies"]]) == ("resolved", ["Shortened."])
+
+
 def test_a_wrong_file_and_a_course_with_errors_are_explained(course, studio):
     client = Client(course)
     other = client.file(client.says("a", "intro", "Too long."), course="other", title="First aid")

@@ -58,16 +58,18 @@ const said = ({ author, at, text, kind }) =>
 export const composer = (name, label, action, send) => {
   const box = textBox({ "aria-label": label, placeholder: `${label}…`, "data-focus": "typing" });
   const sent = keepUnsent(name, box);
-  const submit = async () => {
+  /** @type {Promise<void> | null} */
+  let sending = null;
+  const sendTyped = async () => {
     const text = box.value;
     if (text.trim()) await send(text);
     if (box.value === text) sent();
-    box.focus();
   };
-  const control = button(action, submit, { kind: "primary" });
+  const submit = () => (sending ??= sendTyped().finally(() => (sending = null)));
+  const control = button(action, () => submit().then(() => box.focus()), { kind: "primary" });
   box.onkeydown = ({ key, ctrlKey, metaKey }) =>
     void (key === "Enter" && (ctrlKey || metaKey) && control.click());
-  return h("div", { class: "review-composer" }, box, control);
+  return Object.assign(h("div", { class: "review-composer" }, box, control), { submit });
 };
 
 /** @param {Comment} comment */
@@ -112,7 +114,7 @@ const askAgent = (course, { id, element, screen_title: title }) => {
 
 /** Keeps each comment's card, so that a reply that is being typed outlasts any news. */
 export class Threads {
-  /** @type {Map<string, {card: HTMLElement, reply: HTMLElement, shown?: Comment}>} */
+  /** @type {Map<string, {card: HTMLElement, reply: ReturnType<typeof composer>, shown?: Comment}>} */
   #cards = new Map();
   #course;
 
@@ -136,13 +138,15 @@ export class Threads {
     return kept.card;
   }
 
-  /** @param {Comment} comment @param {HTMLElement} reply */
+  /** @param {Comment} comment @param {ReturnType<typeof composer>} reply */
   #content(comment, reply) {
     const course = this.#course;
     const comments = [comment.id];
     const { resolved } = comment;
     const reopen = () => course.run("review_reopen", { comments });
     const resolve = async () => {
+      // The card is about to leave the list, and would take an unsent reply out of sight.
+      await reply.submit();
       await course.run("review_resolve", { comments });
       notify("The comment is resolved.", { tone: "done", action: ["Reopen", reopen] });
     };
