@@ -1,5 +1,6 @@
 """The studio's Translate view."""
 
+import csv
 import threading
 
 import pytest
@@ -57,6 +58,25 @@ def test_a_refused_translation_is_explained_and_outlasts_a_reload(course, studio
     expect(row.get_by_role("textbox")).to_have_value("Voir les sorties.")
     expect(row.get_by_role("alert")).to_be_visible()
     assert designer.violations() == []
+
+
+def test_the_count_of_texts_left_as_in_the_original_says_which_it_counts(course, studio, tmp_path):
+    sheet = tmp_path / "fr.csv"
+    course.human.run("translate_export", language="fr", out=str(sheet))
+    with sheet.open(encoding="utf-8-sig", newline="") as file:
+        rows = [row for row in csv.DictReader(file) if {"Welcome", "Know two ways out."} & {*row.values()}]
+    with sheet.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, rows[0])
+        writer.writeheader()
+        writer.writerows(row | {"Translation (fr)": row["Source (en)"]} for row in rows)
+    designer = studio(course.root, "translate?language=fr")
+
+    with designer.page.expect_file_chooser() as chooser:
+        designer.press("Import")
+    chooser.value.set_files(sheet)
+
+    designer.sees("Saved 2 texts in French")
+    designer.sees("1 text of three words or more left as in the original.")
 
 
 def test_a_translators_file_goes_out_and_comes_back_and_pages_turn(food_safety, studio, tmp_path):

@@ -15,7 +15,7 @@ _LISTS = {
     "outdated": "Not taken, because the course has a newer translation",
     "replaced": "Taken, in place of a translation that the translator had not seen",
     "gone": "Not taken, because the course no longer has the text",
-    "like_source": "The same as the source",
+    "like_source": "The same as the source, and of three words or more",
 }
 
 

@@ -68,7 +68,8 @@ export const account = ({
       outdated.length &&
         `${count(outdated.length, "text")} left out, because the course has a newer translation.`,
       gone.length && `${count(gone.length, "text")} no longer in the course.`,
-      like_source.length && `${count(like_source.length, "text")} the same as the original.`,
+      like_source.length &&
+        `${count(like_source.length, "text")} of three words or more left as in the original.`,
       problems.length && `${count(problems.length, "text")} left out:`,
     ]
       .filter(Boolean)
