@@ -3,32 +3,7 @@ from typing import Annotated
 
 import typer
 
-from syllaba_cli.invocation import caller, from_folder, person
-
-_FOR_YOU = "The studio is at that address, which is for you alone. Ctrl-C stops it."
-_FOR_THE_PERSON = (
-    "The studio is at that address, which is for a person alone. Ctrl-C stops it. An agent passes it on and"
-    " does not open it: whatever is done there is recorded as the person's."
-)
-_OPENING = (
-    "The studio is opening in the person's browser. Ctrl-C stops it."
-    " If no page appears, start it with --no-open, which prints the whole address."
-)
-
-
-def _tell(address: str, advice: str) -> None:
-    print(address, flush=True)
-    typer.echo(advice, err=True)
-
-
-def _open(address: str, is_told: bool) -> None:
-    """The token has a person's rights, so an agent or a log gets it only if no browser takes it."""
-    import webbrowser
-
-    if not is_told:
-        _tell(address.partition("?")[0], _OPENING)
-    if not webbrowser.open(address) and not is_told:
-        _tell(address, f"No browser could be opened. {_FOR_THE_PERSON}")
+from syllaba_cli.invocation import from_folder, person
 
 
 def studio(
@@ -46,16 +21,15 @@ def studio(
     if not os.path.isdir(folder := from_folder()):
         raise Rejected("no-course", f"{folder} is not a folder.", "Name a course, or leave out -C.")
 
-    is_persons = caller().author.startswith("human:")
-
     def ready(address: str) -> None:
-        import threading
-
-        if is_persons or no_open:
-            _tell(address, _FOR_YOU if is_persons else _FOR_THE_PERSON)
+        print(address, flush=True)
+        typer.echo("The studio is at that address, which is for you alone. Ctrl-C stops it.", err=True)
         if not no_open:
+            import threading
+            import webbrowser
+
             # A browser in the terminal would not return until it is closed.
-            threading.Thread(target=_open, args=(address, is_persons), daemon=True).start()
+            threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
 
     # Whoever started the server, it is a person who works in the page.
     named = os.environ.get("SYLLABA_AUTHOR", "")
