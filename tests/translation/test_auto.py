@@ -67,6 +67,24 @@ def test_it_can_be_called_where_an_event_loop_is_running(course, model):
     assert asyncio.run(in_a_notebook())["imported"] == 1
 
 
+@pytest.mark.parametrize("meanwhile", ["nothing", "move", "rename"])
+def test_a_part_is_translated_even_if_it_is_rearranged_while_the_model_works(course, model, meanwhile):
+    translate_all(course.agent)
+    course.human.update("intro", text="Know a way out.")
+    scripted = model(answer(intro__text="Repérez une issue."))
+
+    def progress(done, total, doing):
+        if doing == "Translating" and done and meanwhile == "move":
+            course.human.run("move", id="intro", parent="exits")
+        elif doing == "Translating" and done and meanwhile == "rename":
+            course.human.run("rename", id="welcome", to="hello")
+
+    arguments = {"language": "fr", "models": [scripted.name], "within": "welcome"}
+    done = course.engine.run("syllaba_translate_auto", arguments, course.human.caller, progress)
+
+    assert (done["imported"], done["gone"]) == (1, [])
+
+
 def test_a_second_run_pays_for_nothing_while_the_first_is_at_work(course, model):
     translate_all(course.agent)
     course.human.update("intro", text="Know a way out.")

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
@@ -17,6 +18,8 @@ from syllaba.llm.choice import GATEWAY_TIMEOUTS, Choice, choice_of, located
 from syllaba.media import spending
 
 if TYPE_CHECKING:
+    import ssl
+
     import httpx2
 
 Purpose = Literal["speech", "transcription", "images"]
@@ -149,6 +152,13 @@ class Client:
             if self._ledger and spent is not None and not is_billed:
                 self._ledger.refund(spent)
 
+    @cached_property
+    def _certificates(self) -> "ssl.SSLContext":
+        """Loading them is most of our own work for a request, even one that is not encrypted."""
+        import httpx2
+
+        return httpx2.create_ssl_context(trust_env=not self._service.choice.is_this_machine)
+
     def _post(self, order: Order, file: tuple[str, bytes] | None) -> bytes:
         """It follows no redirect, which could carry the key elsewhere."""
         import httpx2
@@ -163,6 +173,7 @@ class Client:
                 headers={"authorization": f"Bearer {choice.key}"} if choice.key else {},
                 timeout=httpx2.Timeout(300, connect=10),
                 trust_env=not choice.is_this_machine,
+                verify=self._certificates,
                 **body,
             ) as response:
                 content = bytearray()

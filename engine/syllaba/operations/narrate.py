@@ -158,7 +158,7 @@ def sample(job: Job, request: Sample) -> Answer:
         view = reading.course
         selection.check_sound(view.course)
         tag = tags.canonical(request.language) if request.language else tags.source_language(view)
-        found = selection.standings(view, selection.screens_in(view, ()), tag)
+        found = selection.standings(view, () if request.text else selection.listed_screens(view), tag)
         texts = (each.script.text for each, state in found if state != "untranslated" and each.script.text)
         first = next(texts, _SAMPLE if tags.primary(tag) == "en" else str(view.course.data.get("title")))
         opening = first[:_SAMPLE_CHARACTERS].rpartition(" ")[0] if len(first) > _SAMPLE_CHARACTERS else first

@@ -54,6 +54,20 @@ def no_voice(language: str) -> Rejected:
     return Rejected("no-voice", f"No voice is chosen for {language}.", hint)
 
 
+def _takes_for(reading: Reading, narrations: Sequence[Narration]) -> Iterator[tuple[str, str | None]]:
+    """The files, earlier and then present, of any screen that has ever had these words or this recording."""
+    view = reading.course
+    names = {
+        each.times_name(view.file_hash(each.recording) or "") if each.recording else each.audio_name
+        for each in narrations
+    }
+    earlier = reading.rows(_EARLIER, takes.FOLDER, takes.FOLDER[:-1] + "0")
+    files = [*earlier, *view.source.hashes_under(takes.FOLDER).items()]
+    places = [path.rpartition("/") for path, _ in files]
+    folders = {folder for folder, _, name in places if name in names}
+    return (file for file, (folder, _, _) in zip(files, places, strict=True) if folder in folders)
+
+
 def _title(narration: Narration) -> str:
     return f"“{narration.screen.data.get('title') or narration.screen.id}”"
 
@@ -114,15 +128,14 @@ class Narrating:
         selection.check_sound(view.course)
         screens = selection.screens_in(view, self._ids)
         self._keys, self._languages = [each.key for each in screens], selection.languages(view, language)
-        found = (each for tag in self._languages for each in selection.standings(view, screens, tag))
+        found = [each for tag in self._languages for each in selection.standings(view, screens, tag)]
         wanted = (
             {"untimed"}
             | (set() if self._aligns else {"missing", "stale"})
             | ({"current"} if self._again else set())
         )
         self._todo = [each for each, state in found if state in wanted and not each.script.is_empty]
-        earlier = reading.rows(_EARLIER, takes.FOLDER, takes.FOLDER[:-1] + "0")
-        for path, digest in (*earlier, *journal.index.hashes_under(takes.FOLDER).items()):
+        for path, digest in _takes_for(reading, [each for each, state in found if state != "silent"]):
             if digest and takes.is_take(path) and journal.blobs.has(digest):
                 self._stored[path.rpartition("/")[2]] = digest
         for each in self._todo:

@@ -169,10 +169,10 @@ def auto(job: Job, request: Auto) -> Answer:
     language = job.read(lambda reading: tags.target(reading.course, request.language))
     # Nothing is saved until the end, so a second run would pay for the same texts.
     with job.alone(f"translation-{language}", f"A model's translation into {language}"):
-        return _by_machine(job, choices, _outgoing(job, language, request.within, todo=True))
+        return _by_machine(job, choices, _outgoing(job, language, request.within, todo=True), request.within)
 
 
-def _by_machine(job: Job, choices: "Sequence[Choice]", outgoing: "Outgoing") -> Answer:
+def _by_machine(job: Job, choices: "Sequence[Choice]", outgoing: "Outgoing", within: str | None) -> Answer:
     from syllaba.translation.exchange import Returned
     from syllaba.translation.intake import Intake
     from syllaba.translation.machine import Machine
@@ -191,8 +191,11 @@ def _by_machine(job: Job, choices: "Sequence[Choice]", outgoing: "Outgoing") -> 
     refused = [Returned(id, "", [], [], problem=problem) for id, problem in machine.problems.items()]
 
     def take(draft: Writing) -> Answer:
-        # Someone may have translated a text while the model worked.
-        intake = Intake(draft, outgoing.language, replaces_current=False)
+        # Someone may have translated a text while the model worked, or moved it elsewhere.
+        part = within if within and len(draft.find(within)) == 1 else None
+        intake = Intake(draft, outgoing.language, replaces_current=False, within=part)
+        if part and not all(intake.knows(each.id) for each in returned):
+            intake = Intake(draft, outgoing.language, replaces_current=False)
         intake.take([*returned, *refused])
         intake.editor.save()
         return intake.account() | {

@@ -52,10 +52,12 @@ def language_of(view: CourseView, incoming: Incoming, asked: str | None) -> str:
 
 
 class Intake:
-    def __init__(self, draft: Draft, language: str, *, replaces_current: bool = True) -> None:
+    def __init__(
+        self, draft: Draft, language: str, *, replaces_current: bool = True, within: str | None = None
+    ) -> None:
         self._replaces_current, self._primary = replaces_current, tags.primary(language)
         self._draft, self.editor = draft, Editor(draft, language)
-        found = self.editor.translation.of_all(elements_within(draft))
+        found = self.editor.translation.of_all(elements_within(draft, within))
         self._by_id = {unit_id(each.text.name): each for each in found if each.text.form is not Form.MEDIA}
         self._by_lower_id = {id.lower(): each for id, each in self._by_id.items() if not id.islower()}
         self._in_lists = {
@@ -67,6 +69,9 @@ class Intake:
         self._counts = Counter[str]()
         self._named: dict[str, list[str]] = {name: [] for name in _LISTED}
         self.problems: list[dict[str, str]] = []
+
+    def knows(self, id: str) -> bool:
+        return id in self._by_id
 
     def _find(self, unit: Returned) -> Standing | None:
         lower = unit.id.lower()

@@ -1,6 +1,6 @@
 """Which screens a call is about, in which languages, and how each one's narration stands."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -39,6 +39,13 @@ def screens_in(view: CourseView, ids: Sequence[str]) -> list[Element]:
     return [each for each in dict.fromkeys(found) if each and view.shows(each)]
 
 
+def listed_screens(view: CourseView) -> Iterator[Element]:
+    """In the course's order, each read only when it is reached."""
+    sections = [view.scope] if view.scope else view.sections()
+    found = (view.screen(id) for section in sections for id in section.listed)
+    return (each for each in found if each and each.path not in view.unreadable)
+
+
 def languages(view: CourseView, listed: str | None) -> list[str]:
     known = [tags.source_language(view), *tags.translated_into(view)]
     asked = known if listed == "all" else tags.asked_for(view, listed) if listed else known[:1]
@@ -55,7 +62,7 @@ def check_sound(element: Element) -> None:
             raise Rejected(fault.code, f"{element.path}: {fault.message}", fault.fix)
 
 
-def standings(view: CourseView, screens: Sequence[Element], language: str) -> Iterator[Standing]:
+def standings(view: CourseView, screens: Iterable[Element], language: str) -> Iterator[Standing]:
     edition = None if language == tags.source_language(view) else Edition(Translation(view, language))
     for screen in screens:
         is_translated = True
