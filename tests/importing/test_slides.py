@@ -166,17 +166,71 @@ def test_pictures_are_cropped_and_those_on_a_map_become_part_of_it(deck):
     assert losses_of(deck.path) == []
 
 
+def _preset(outline, *place):
+    return lambda shapes: shapes.add_shape(outline, *at(*place))
+
+
+def _free_form(shapes):
+    """An L, whose box would hide the red half too."""
+    corners = [(3.5, 1.5), (7, 1.5), (7, 9), (0, 9), (0, 8), (3.5, 8)]
+    first, *rest = ((Inches(x), Inches(y)) for x, y in corners)
+    return shapes.build_freeform(*first).add_line_segments(rest).convert_to_shape()
+
+
+def _mirrored(shapes):
+    _free_form(shapes)._element.spPr.xfrm.set("flipH", "1")
+
+
+def _in_a_mirrored_group(shapes):
+    _free_form((group := shapes.add_group_shape()).shapes)
+    group._element.recalculate_extents()
+    group._element.grpSpPr.xfrm.set("flipH", "1")
+
+
+def _filled_by_its_group(shapes):
+    shape = (group := shapes.add_group_shape()).shapes.add_shape(MSO_SHAPE.RECTANGLE, *at(3.5, 1.5, 3, 6))
+    shape._element.remove(shape._element.find("{*}style"))
+    shape._element.spPr.append(xml("a:grpFill"))
+    group._element.grpSpPr.append(xml("a:solidFill", '<a:srgbClr val="000000"/>'))
+
+
+def _thick_line(shapes):
+    shapes.add_connector(1, *at(5, 1, 5, 8)).line.width = Inches(3)
+
+
+def _turned_picture(shapes):
+    shapes[-1].rotation, shapes[-1].top, shapes[-1].height = 90, Inches(4), Inches(1)
+    shapes.add_shape(MSO_SHAPE.RECTANGLE, *at(2.9, 4.5, 1.2, 2.6))
+
+
 @pytest.mark.parametrize(
-    ("outline", "code", "is_seen"),
-    [(MSO_SHAPE.RECTANGLE, "covered-picture", False), (MSO_SHAPE.DOWN_ARROW, "uncovered-picture", True)],
+    ("draw", "seen"),
+    [
+        (_preset(MSO_SHAPE.RECTANGLE, 3.5, 1.5, 3, 6), "red"),
+        (_preset(MSO_SHAPE.CLOUD, 3.5, 1.5, 3, 6), "red"),
+        (_preset(MSO_SHAPE.DOWN_ARROW, 2, 1, 6, 7), "red green"),
+        (_preset(MSO_SHAPE.DONUT, 0, 1, 7, 7), "red green"),
+        (_free_form, "red"),
+        (_mirrored, "green"),
+        (_in_a_mirrored_group, "green"),
+        (_filled_by_its_group, "red"),
+        (_thick_line, "red"),
+        (_turned_picture, "red"),
+    ],
 )
-def test_what_a_box_hides_in_a_picture_stays_hidden(deck, outline, code, is_seen):
+def test_what_a_shape_hides_in_a_picture_stays_hidden(deck, draw, seen):
     slide = deck.slide()
     picture(slide, png("red", "green"), 1, 2, 5, 5)
-    slide.shapes.add_shape(outline, *at(3.5, 1.5, 3, 6))
+    draw(slide.shapes)
     colours = colours_of(lesson_of(deck.path).pages[0].blocks[0]["src"].content)
-    assert ((255, 0, 0) in colours, (0, 128, 0) in colours) == (True, is_seen)
-    assert (code, 1, "") in losses_of(deck.path)
+    assert ((255, 0, 0) in colours, (0, 128, 0) in colours) == ("red" in seen, "green" in seen)
+    assert ("covered-picture", 1, "") in losses_of(deck.path)
+
+
+def test_an_arrow_that_only_points_at_a_picture_is_not_painted_into_it(deck):
+    picture(slide := deck.slide(), png("red"), 3, 2, 5, 5)
+    slide.shapes.add_shape(MSO_SHAPE.RIGHT_ARROW, *at(0.5, 3, 3, 1))
+    assert colours_of(lesson_of(deck.path).pages[0].blocks[0]["src"].content) == {(255, 0, 0)}
 
 
 def test_a_drawing_a_chart_and_smartart_are_listed_and_their_words_kept(deck):

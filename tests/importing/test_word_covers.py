@@ -1,4 +1,4 @@
-"""What a box hides in a Word document's picture is not published."""
+"""What a shape hides in a Word document's picture is not published."""
 
 import io
 
@@ -12,26 +12,44 @@ from tests.media.made import picture
 
 SHAPES = "http://schemas.microsoft.com/office/word/2010/wordprocessingShape"
 BLACK = '<a:solidFill><a:srgbClr val="000000"/></a:solidFill>'
+FREE_FORM = "<a:custGeom/>"
+
+
+def shape(look, words=""):
+    box = (
+        words and f"<s:txbx><w:txbxContent><w:p><w:r><w:t>{words}</w:t></w:r></w:p></w:txbxContent></s:txbx>"
+    )
+    return (
+        f'<w:drawing {nsdecls("w", "wp", "a")} xmlns:s="{SHAPES}"><wp:anchor behindDoc="0"><a:graphic>'
+        f"<a:graphicData><s:wsp><s:spPr>{look}</s:spPr>{box}</s:wsp></a:graphicData></a:graphic></wp:anchor>"
+        "</w:drawing>"
+    )
+
+
+def old_shape(attributes):
+    return f'<w:pict {nsdecls("w")} xmlns:v="urn:schemas-microsoft-com:vml"><v:rect {attributes}/></w:pict>'
 
 
 @pytest.mark.parametrize(
-    ("outline", "fill", "between", "is_kept"),
+    ("drawn", "between", "is_kept"),
     [
-        ("rect", BLACK, 0, False),
-        ("rect", "<a:noFill/>", 0, True),
-        ("rightArrow", BLACK, 0, True),
-        ("rect", BLACK, 1, True),
+        (shape(BLACK), 0, False),
+        (shape(FREE_FORM + BLACK), 0, False),
+        (shape(f'<a:prstGeom prst="cloud"/>{BLACK}'), 0, False),
+        (shape(BLACK, "Redacted"), 0, False),
+        (shape(f'{FREE_FORM}<a:ln w="200000">{BLACK}</a:ln>'), 0, False),
+        (old_shape('fillcolor="black"'), 0, False),
+        (old_shape('filled="f"'), 0, True),
+        (shape(f'<a:prstGeom prst="line"/>{BLACK}'), 0, True),
+        (shape(BLACK, "A sidebar says more than any stamp on a picture would."), 0, True),
+        (shape("<a:noFill/>"), 0, True),
+        (shape(BLACK), 1, True),
     ],
+    ids=lambda each: "" if isinstance(each, str) else None,
 )
-def test_a_picture_that_a_filled_box_may_cover_is_left_out(tmp_path, outline, fill, between, is_kept):
+def test_a_picture_that_a_filled_shape_may_cover_is_left_out(tmp_path, drawn, between, is_kept):
     document = docx.Document()
-    document.add_paragraph("The staff list.").add_run()._r.append(
-        parse_xml(
-            f'<w:drawing {nsdecls("w", "wp", "a")} xmlns:s="{SHAPES}"><wp:anchor behindDoc="0"><a:graphic>'
-            f'<a:graphicData><s:wsp><s:spPr><a:prstGeom prst="{outline}"/>{fill}</s:spPr></s:wsp>'
-            "</a:graphicData></a:graphic></wp:anchor></w:drawing>"
-        )
-    )
+    document.add_paragraph("The staff list.").add_run()._r.append(parse_xml(drawn))
     for _ in range(between):
         document.add_paragraph("Further down.")
     document.add_picture(io.BytesIO(picture()))

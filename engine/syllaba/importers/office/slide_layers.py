@@ -16,8 +16,8 @@ _FLAT = (".png", ".jpg", ".jpeg", ".bmp", ".tif", ".tiff")
 Layers = list[tuple[Frame, Image]]
 
 
-def flattened(shapes: list[Shape], covers: list[tuple[int, Cover]]) -> tuple[list[Shape], list[Loss]]:
-    """`shapes` are in the order that they are drawn. `covers` are the filled shapes among them."""
+def flattened(shapes: list[Shape], covers: list[tuple[range, Cover]]) -> tuple[list[Shape], list[Loss]]:
+    """`shapes` are in the order that they are drawn. Each cover comes with the places of those below it."""
     shapes, losses = _under_covers(shapes, covers)
     pictures = [(at, each.frame, image) for at, each in enumerate(shapes) if (image := _image(each))][:_MOST]
     stacks: dict[int, Layers] = {}
@@ -37,22 +37,18 @@ def flattened(shapes: list[Shape], covers: list[tuple[int, Cover]]) -> tuple[lis
     return kept, losses
 
 
-def _under_covers(shapes: list[Shape], covers: list[tuple[int, Cover]]) -> tuple[list[Shape], list[Loss]]:
-    shapes, losses = [*shapes], dict[str, Loss]()
+def _under_covers(shapes: list[Shape], covers: list[tuple[range, Cover]]) -> tuple[list[Shape], list[Loss]]:
+    shapes, losses = [*shapes], []
     for at, shape in enumerate(shapes):
         match shape.items:
             case [Paragraph([Image() as image]), *rest]:
-                above = [each for below, each in covers if at < below and each.frame.overlaps(shape.frame)]
-                if boxes := [each for each in above if each.colour]:
+                if above := [each for below, each in covers if at in below and each.lies_on(shape.frame)]:
                     shapes[at] = replace(
-                        shape, items=[Paragraph([covered(image, shape.frame, boxes)]), *rest]
+                        shape, items=[Paragraph([covered(image, shape.frame, above)]), *rest]
                     )
-                    message = "A box lay over a picture, and is painted into it. Check that it hides enough."
-                    losses["painted"] = Loss("covered-picture", message)
-                if any(not each.colour and shape.frame.covers(each.frame) for each in above):
-                    message = "An arrow or a drawing lay over a picture, which now shows what that covered."
-                    losses["bare"] = Loss("uncovered-picture", message, leaves_gap=True)
-    return shapes, list(losses.values())
+                    message = "A shape lay over a picture, and is painted into it. Check what it hides."
+                    losses = [Loss("covered-picture", message)]
+    return shapes, losses
 
 
 def _image(shape: Shape) -> Image | None:

@@ -20,7 +20,7 @@ from syllaba.importers.office.content import (
 from syllaba.importers.office.package import NOTHING, Node, Part, at, is_on, number, within
 from syllaba.importers.office.pictures import description, file_of, picture
 from syllaba.importers.office.plain import plain
-from syllaba.importers.office.slide_covers import Cover, cover_of
+from syllaba.importers.office.slide_covers import Cover, cover_of, paint_of, turned_frame
 from syllaba.importers.office.slide_layers import flattened
 from syllaba.importers.office.slide_layout import (
     FURNITURE,
@@ -47,8 +47,9 @@ class Shapes:
     losses: list[Item] = field(default_factory=list)
     _drawn: list[Node] = field(default_factory=list)
     """The alt text of each shape that is more than a box for words."""
-    _covers: list[tuple[int, Cover]] = field(default_factory=list)
-    """Each filled shape, with how many of `shapes` lie below it."""
+    _covers: list[tuple[range, Cover]] = field(default_factory=list)
+    """Each filled shape, with the places in `shapes` of those that lie below it."""
+    _size: complex = 0
 
     @cached_property
     def _animated(self) -> set[str | None]:
@@ -61,6 +62,7 @@ class Shapes:
     def read(self, size: Node) -> None:
         width, height = (max(1, number(size.get(name), 9_144_000)) for name in ("cx", "cy"))
         slide = at(self.part.xml, "p:cSld")
+        self._size = complex(width, height)
         self._group(at(slide, "p:spTree"), Space(0, 0, 1 / width, 1 / height))
         if self._drawn:
             alts = (description(within(each, "p:cNvPr")) for each in self._drawn)
@@ -74,7 +76,8 @@ class Shapes:
         if any(each.get("presetClass") not in (None, "mediacall") for each in self.part.xml.iter("p:cTn")):
             self.losses.append(Loss("animation", "Its animation was left out, so everything shows at once."))
 
-    def _group(self, group: Node, space: Space) -> None:
+    def _group(self, group: Node, space: Space, fill: Node = NOTHING) -> None:
+        fill = fill if at(group, "p:grpSpPr", "a:grpFill") is not NOTHING else at(group, "p:grpSpPr")
         for node in group:
             holder = placeholder(node)
             if node.tag not in SHAPES or holder.get("type") in FURNITURE or _is_counter(node):
@@ -92,14 +95,35 @@ class Shapes:
                     Loss("hidden-shape", message, graphics.said(node) or description(properties))
                 )
             elif node.tag == "p:grpSp":
-                self._group(node, space.inside(transform))
+                shapes, covers = len(self.shapes), len(self._covers)
+                self._group(node, space.inside(transform), fill)
+                # The group's own pictures turn with its shapes, and those below it do not.
+                self._covers[covers:] = [
+                    each
+                    for below, cover in self._covers[covers:]
+                    for each in (
+                        (range(max(shapes, below.start), below.stop), cover),
+                        (range(below.start, shapes), cover.turned(transform, frame)),
+                    )
+                    if each[0]
+                ]
                 if alt := description(properties):
                     self.losses.append(Loss("group", "The alt text of a group of shapes was left out.", alt))
-            elif items := list(self._items(node, holder, properties, frame)):
+            else:
+                self._cover(node, properties, frame, fill)
+                items = list(self._items(node, holder, properties, frame))
                 if holder.get("type") in TITLES and not self.title:
                     self.title = items
-                else:
+                elif items:
+                    is_turned = number(transform.get("rot")) and within(node, "a:blip") is not NOTHING
+                    frame = turned_frame(frame, transform, self._size) if is_turned else frame
                     self.shapes.append(Shape(frame, items, node.tag == "p:pic"))
+
+    def _cover(self, node: Node, properties: Node, frame: Frame, fill: Node) -> None:
+        """One that comes or goes shows what lies below, if only for a while."""
+        is_lasting = node.tag != "p:pic" and properties.get("id") not in self._animated
+        if self.shapes and is_lasting and (paint := paint_of(node, fill)):
+            self._covers.append((range(len(self.shapes)), cover_of(node, paint, frame, self._size)))
 
     def _items(self, node: Node, holder: Node, properties: Node, frame: Frame) -> Iterator[Item]:
         if node.tag == "p:contentPart":
@@ -128,9 +152,6 @@ class Shapes:
         is_text_box = holder is not NOTHING or is_on(within(node, "p:cNvSpPr").get("txBox"))
         if not (is_text_box or is_filled or (outline in _BOXES and len(plain(items)) > 40)):
             self._drawn.append(node)
-        is_animated = properties.get("id") in self._animated
-        if not is_filled and (cover := cover_of(node, outline, frame, is_animated=is_animated)):
-            self._covers.append((len(self.shapes), cover))
         yield from items
 
     def _picture(self, node: Node, properties: Node, frame: Frame) -> Item:
