@@ -9,7 +9,7 @@ import orjson
 
 from syllaba.sources.extract import Extract, Page
 
-_FORMAT = 1
+_FORMAT = 2
 """Goes up whenever a reader would make something else of the same file."""
 
 

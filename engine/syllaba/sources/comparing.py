@@ -8,6 +8,7 @@ from syllaba.sources.extract import Extract
 
 _EDGE = "\0"
 _AROUND = 40
+_Content = tuple[str, int, int]
 
 
 def is_version_of(new: Extract, old: Extract) -> bool:
@@ -24,9 +25,10 @@ def _phrases(extract: Extract) -> set[int]:
 class Comparison:
     def __init__(self, old: Extract, new: Extract) -> None:
         self._old, self._new = (
-            [(" ".join(page.text.split()), page.pictures) for page in each.pages] for each in (old, new)
+            [(" ".join(page.text.split()), page.pictures, page.drawn) for page in each.pages]
+            for each in (old, new)
         )
-        self._numbers: dict[tuple[str, int], list[int]] = {}
+        self._numbers: dict[_Content, list[int]] = {}
         for number, page in enumerate(self._new, 1):
             self._numbers.setdefault(page, []).append(number)
         self._repeated = {
@@ -43,7 +45,7 @@ class Comparison:
         """Where all that a page said now stands, or `None` if any of it has changed."""
         if not 0 < number <= len(self._old):
             return None
-        page = text, pictures = self._old[number - 1]
+        page = text, pictures, drawn = self._old[number - 1]
         # Of two equal pages only one may be left, and nothing says which.
         if (found := self._numbers.get(page)) and page not in self._repeated:
             return [min(found, key=lambda each: abs(each - number))]
@@ -58,13 +60,15 @@ class Comparison:
         if (at := self._after.text.find(lead + text + tail)) < 0:
             return None
         first, last = (bisect_right(self._after.starts, at + len(lead) + n) for n in (0, len(text) - 1))
-        return list(range(first, last + 1))
+        # Nothing says which words a drawing goes with, so each of those pages must have the same as this had.
+        is_as_drawn = all(each[1:] == (0, drawn) for each in self._new[first - 1 : last])
+        return list(range(first, last + 1)) if is_as_drawn else None
 
 
 class _Flow:
     """All the pages as one text, with a mark at each end."""
 
-    def __init__(self, pages: list[tuple[str, int]]) -> None:
-        texts = [text and f"{text} " for text, _ in pages]
+    def __init__(self, pages: list[_Content]) -> None:
+        texts = [text and f"{text} " for text, _, _ in pages]
         self.text = _EDGE + "".join(texts) + _EDGE
         self.starts = list(accumulate(map(len, texts), initial=1))

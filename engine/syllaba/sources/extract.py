@@ -33,6 +33,8 @@ class Page(NamedTuple):
     """A checksum of them, by which a later version's page is told apart."""
     label: str = ""
     """The number that is printed on it, if that is not its position."""
+    drawn: int = 0
+    """A checksum of its shapes, lines and charts."""
 
 
 @dataclass(frozen=True, slots=True)

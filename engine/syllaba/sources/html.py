@@ -1,6 +1,7 @@
 """The words that a web page shows, cut into parts at its headings."""
 
 import re
+import zlib
 from html.parser import HTMLParser
 from pathlib import Path
 
@@ -24,6 +25,7 @@ _LINES = {
     "header",
     "footer",
 }
+_SHOWN = {"img", "source", "video", "audio", "object", "embed", "iframe"}
 _LEADS = {"li": "- ", "td": " | ", "th": " | ", "sup": "^"}
 
 
@@ -31,12 +33,15 @@ class _Words(HTMLParser):
     def __init__(self) -> None:
         super().__init__()
         self.sections: list[list[str]] = [[]]
-        self._open = dict.fromkeys((*_UNSEEN, "pre"), 0)
+        self._open = dict.fromkeys((*_UNSEEN, "pre", "svg"), 0)
+        self.drawn = 0
         self._breaks = 0
         """The line ends that are due before the next word."""
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         self._edge(tag, 1)
+        if self._open["svg"] or tag in _SHOWN:
+            self.drawn = zlib.crc32(ascii((tag, attrs)).encode(), self.drawn)
         if re.fullmatch("h[1-6]", tag):
             self.sections += [[]] * (tag <= "h3")
             self._write("#" * int(tag[1]) + " ")
@@ -71,4 +76,5 @@ def read_html(file: Path, _name: str, _progress: PagesRead) -> Extract:
     # Word's pages have marked sections such as <![if !supportLists]>, which the parser may not know.
     words.feed(re.sub(r"<!\[(?!CDATA\[)", "<!-", read_text(file)))
     words.close()
-    return in_parts("\n".join(line.rstrip() for line in "".join(each).split("\n")) for each in words.sections)
+    sections = ("\n".join(line.rstrip() for line in "".join(each).split("\n")) for each in words.sections)
+    return in_parts(sections, words.drawn)

@@ -30,9 +30,10 @@ def read_markdown(file: Path, _name: str, _progress: PagesRead) -> Extract:
     return in_parts(source[start:end].decode() for start, end in pairwise([*starts, len(source)]))
 
 
-def in_parts(sections: Iterable[str]) -> Extract:
+def in_parts(sections: Iterable[str], drawn: int = 0) -> Extract:
+    """`drawn` is of the whole file, so a change to it counts against every part."""
     parts = (re.sub(r"\A\s*\n", "", part).rstrip() for section in sections for part in _shortened(section))
-    return Extract("part", [Page(part) for part in parts if part])
+    return Extract("part", [Page(part, drawn=drawn) for part in parts if part])
 
 
 def _shortened(section: str) -> Iterator[str]:

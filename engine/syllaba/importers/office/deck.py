@@ -29,7 +29,12 @@ class Slide:
     items: list[Item]
 
 
-def slides_of(package: Package, progress: Callable[[int, int], None] = lambda *_: None) -> list[Slide]:
+def slides_of(
+    package: Package,
+    progress: Callable[[int, int], None] = lambda *_: None,
+    seen: Callable[[Part], object] = id,
+) -> list[Slide]:
+    """`seen` is given each slide while its XML is in memory."""
     deck = package.main
     listed = at(deck.xml, "p:sldIdLst").findall("p:sldId")
     sections = {
@@ -56,6 +61,7 @@ def slides_of(package: Package, progress: Callable[[int, int], None] = lambda *_
         is_hidden, section = part.xml.get("show") in ("0", "false"), sections.get(entry.get("id"), ("", ""))
         remarks = [*_notes(part), *_comments(part, authors)]
         read.append((Slide(number, part.name, section, is_hidden, None, remarks), shapes))
+        seen(part)
         del part.xml
     _drop_typed_footers([shapes for _, shapes in read])
     for slide, shapes in read:

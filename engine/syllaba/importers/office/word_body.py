@@ -37,6 +37,8 @@ class Document:
     def __init__(self, package: Package) -> None:
         self._part = package.main
         self.styles, self.numbering = Styles(self._part), Numbering(self._part)
+        self.drawings: list[tuple[int, Node]] = []
+        """Those of the main text that has been read, each with its page."""
         self._footnotes = 0
         self._open: set[tuple[str, str]] = set()
 
@@ -90,6 +92,8 @@ class _Body:
     def __init__(self, document: Document, part: Part, *, has_pages: bool = True) -> None:
         self._document, self._has_pages = document, has_pages
         self._story = Story(part, document.styles, lambda node: list(self.items(node)), document.referred)
+        if part is part.package.main:
+            self._story.drawings = document.drawings
         self._anchors: list[str] = []
         self._cells = 0
         sections = list(part.xml.iter("w:sectPr")) if part is part.package.main else []

@@ -27,6 +27,7 @@ from syllaba.importers.office.word_styles import Settings, Styles, font_of, sett
 
 _SIGNS = {"w:tab": "\t", "w:ptab": "\t", "w:cr": "\n", "w:br": "\n", "w:noBreakHyphen": "\u2011"}
 _UNSEEN = {"w:pPr", "w:del", "w:moveFrom", "w:sdtPr", "w:sdtEndPr"}
+_DRAWN = {"w:drawing", "w:pict", "w:object", "w:contentPart", "contentPart"}
 _TEXT_WIDTH = 5_943_600
 """Of a letter page with Word's margins, in the units of drawings."""
 _OLD_SHAPES = {"v:shape", "v:rect", "v:roundrect", "v:oval", "v:line", "v:polyline", "v:arc", "v:curve"}
@@ -77,6 +78,8 @@ class Story:
     pages: Pagination = field(default_factory=Pagination)
     fields: list[Field] = field(default_factory=list)
     """Those that are open. A field may span paragraphs."""
+    drawings: list[tuple[int, Node]] = field(default_factory=list)
+    """Each with its page."""
 
 
 class Runs:
@@ -185,6 +188,8 @@ class Runs:
                 self._old_drawing(node)
             case "w:contentPart" | "contentPart":
                 self._place(graphics.ink())
+        if node.tag in _DRAWN:
+            self._story.drawings.append((self._story.pages.page, node))
         if text:
             fields = self._story.fields
             self.lists_pages |= any(each.lists_pages for each in fields)
