@@ -124,11 +124,13 @@ async def test_loopback_needs_its_token_and_its_own_host_name(course):
         assert await status(Authorization=f"Bearer {endpoint.token}", Origin="https://example.org") == 403
 
 
-async def test_each_connection_is_stopped_from_overwriting_what_it_has_not_read(course):
+@pytest.mark.parametrize(("revision", "other"), [("legacy", "one"), ("2026-07-28", "two")])
+async def test_each_connection_is_stopped_from_overwriting_what_it_has_not_read(course, revision, other):
+    one, two = (Implementation(name=name, version="1") for name in ("one", other))
     async with (
         serve_on_loopback(course, AGENT) as endpoint,
-        connected(endpoint.url, endpoint.token, "legacy") as first,
-        connected(endpoint.url, endpoint.token, "legacy") as second,
+        connected(endpoint.url, endpoint.token, revision, client_info=one) as first,
+        connected(endpoint.url, endpoint.token, revision, client_info=two) as second,
     ):
         await first.call_tool("syllaba_read", {"id": "welcome"})
         assert await code_of(second, "syllaba_update", RETITLE) is None

@@ -40,8 +40,8 @@ class Identity:
         request = Request(http.headers if http else {}, client_name(context), http.scope if http else {})
         found = self._access if isinstance(self._access, Access) else self._access(request)
         access = await found if inspect.isawaitable(found) else found
-        # The stateless revision has no sessions, so there all of one author's clients are one connection.
-        session = request.headers.get("mcp-session-id", "")
+        # The stateless revision has no sessions. All that tells its clients apart is which program each is.
+        session = request.headers.get("mcp-session-id") or request.client[:200]
         connection = f"{self._server}/{access.connection or access.author}/{session}"
         return replace(access, author=as_agent(access.author), connection=connection)
 
