@@ -80,7 +80,7 @@ BOOKS = {
 def converted(files, format, out):
     """By LibreOffice, which opens no file that it finds damaged."""
     if not shutil.which("soffice"):
-        pytest.skip("needs LibreOffice")
+        pytest.skip("run `. .ci/install-office` first")
     profile = f"-env:UserInstallation={(out.parent / 'profile').as_uri()}"
     words = ["soffice", profile, "--headless", "--convert-to", format, "--outdir", out, *files]
     subprocess.run(words, check=True, capture_output=True)
