@@ -35,4 +35,5 @@ class Appearances:
         }
         media = sorted(each.name for each in references(element) if each.name.startswith("media/"))
         facts = [element.kind.name, fields, list(map(self._view.file_hash, media))]
-        return orjson.dumps(facts, option=orjson.OPT_SORT_KEYS)
+        # These are kept, and orjson's own bytes hold on to a buffer of several kilobytes.
+        return bytes(memoryview(orjson.dumps(facts, option=orjson.OPT_SORT_KEYS)))
