@@ -29,7 +29,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         prog="python -m benchmarks.sweep",
         description="Time every operation, and print the slowest calls and those that outgrow their job. "
-        "Times are CPU time on Linux; elsewhere the two servers are timed by the clock.",
+        "Times are CPU time on Linux; elsewhere the two servers are timed by the clock. "
+        "A job whose browser, ffmpeg or speech models (SYLLABA_TEST_MODELS) are missing is left out.",
     )
     parser.add_argument("only", nargs="*", help=f"operations, or any of the jobs {', '.join(JOBS)}")
     parser.add_argument("--interface", nargs="+", choices=INTERFACES)

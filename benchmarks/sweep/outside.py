@@ -40,7 +40,7 @@ def _expect(holds: object, answer: Any) -> None:
 @asynccontextmanager
 async def _own_screen(calls: Calls, **fields: Any) -> AsyncIterator[None]:
     """The first of the course."""
-    own = screen(99_998) | {"type": "screen"} | fields
+    own: dict[str, Any] = screen(99_998) | {"type": "screen"} | fields
     # Another job may have renamed the course's picture.
     own["blocks"] = [each for each in own["blocks"] if each["type"] != "image"]
     await calls.untimed("add", parent="section-0", element=own, before="screen-0")

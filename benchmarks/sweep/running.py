@@ -1,7 +1,9 @@
 """Runs jobs on one course through one interface, and times their calls."""
 
+import asyncio
 import cProfile
 import gc
+import os
 import pstats
 import sys
 import tempfile
@@ -19,8 +21,10 @@ from benchmarks.sweep.jobs import JOBS
 from benchmarks.sweep.shapes import Shape, shapes
 from benchmarks.sweep.table import Lap, Place
 from syllaba import Caller, Library
+from syllaba.journal.scan import FRESH_NS
 from syllaba.operations.catalogue import operations
 
+_MANY_FILES = 1000
 _OF_A_PERSON = ("undo_as_shown", "translation_approve_shown", "translation_reword", "backup")
 
 
@@ -49,6 +53,8 @@ class _Calls:
     laps: dict[str, Lap] = field(default_factory=dict)
     made: set[str] = field(default_factory=set)
     counts_programs: bool = False
+    written_at: float | None = field(default_factory=time.monotonic)
+    """When many files may last have been written, if no call has looked at them since they came to rest."""
 
     async def local(self, name: str, /, **arguments: Any) -> Any:
         return await self._timed(name, arguments, is_local=True)
@@ -67,15 +73,24 @@ class _Calls:
         caller = Caller(author, allow_read=(self.course.parent,))
         return self.aside.run(f"syllaba_{name}", arguments | named, caller, whole=True)
 
+    async def _settle(self) -> None:
+        """A call looks again at all that the one before has written, which is not its own job."""
+        if not self.interface.keeps_running:
+            if self.written_at is None or len(os.listdir(self.course / "screens")) < _MANY_FILES:
+                return
+            # Each command reads them again, until their times can be trusted.
+            await asyncio.sleep(self.written_at + FRESH_NS / 1e9 - time.monotonic())
+            self.written_at = None
+        await self.send("syllaba_history", {"limit": 1}, AUTHOR)
+
     async def _timed(self, label: str, arguments: dict[str, Any], *, is_local: bool) -> Any:
         self.made.add(name := label.split()[0])
         operation = operations()[f"syllaba_{name}"]
         author = PERSON if operation.person_only or name in _OF_A_PERSON else AUTHOR
         if not self.interface.offers(operation, author):
             return self._aside(name, arguments, author)
-        if is_local and self.interface.keeps_running:
-            # A server looks again at all that the call before has written, which is not this one's job.
-            await self.send("syllaba_history", {"limit": 1}, AUTHOR)
+        if is_local:
+            await self._settle()
         # The garbage of one call is not the next one's cost.
         gc.collect()
         clock = self.interface.clock_with_programs if self.counts_programs else self.interface.clock
@@ -83,6 +98,8 @@ class _Calls:
             start = clock()
             answer = await self.send(operation.name, arguments, author)
             lap = Lap(clock() - start, is_local, self.counts_programs)
+        if not (is_local or operation.read_only):
+            self.written_at = time.monotonic()
         if profile:
             print(label)
             pstats.Stats(profile).strip_dirs().sort_stats("cumulative").print_stats(45)

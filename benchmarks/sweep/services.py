@@ -14,6 +14,10 @@ from PIL import Image
 RECORDING = Path(__file__).parents[2] / "fixtures/food-safety/media/voicemail.mp3"
 
 
+def _speech(_request: bytes) -> bytes:
+    return RECORDING.read_bytes()
+
+
 def _words(_request: bytes) -> bytes:
     return json.dumps({"text": "Go.", "words": [{"word": "Go", "start": 0, "end": 1}]}).encode()
 
@@ -32,7 +36,7 @@ def _translation(request: bytes) -> bytes:
 
 
 _ANSWERS = {
-    "/audio/speech": ("audio/mpeg", lambda _: RECORDING.read_bytes()),
+    "/audio/speech": ("audio/mpeg", _speech),
     "/audio/transcriptions": ("application/json", _words),
     "/images/generations": ("application/json", _picture),
     "/chat/completions": ("text/event-stream", _translation),

@@ -41,7 +41,7 @@ class ChatSummary(Arguments):
         return Selection(None if self.chat is None else check_chat(self.chat), agent, since, until)
 
 
-@job("syllaba_chat_summary", read_only=True, listed=False)
+@job("syllaba_chat_summary", read_only=True, listed=False, ignores_files=True)
 def chat_summary(work: Job, request: ChatSummary) -> Answer:
     """Sum up the chats: refusals, needs, detours, tokens, undone turns, rejected calls, and advice."""
     from syllaba.chats.rejections import count_rejections
