@@ -205,7 +205,7 @@ def test_a_format_whose_metadata_is_not_read_is_refused_and_a_text_is_no_film(tm
     for name, head in {
         "a.7z": b"7z\xbc\xaf\x27\x1c",
         "a.avi": b"RIFF\0\0\0\0AVI ",
-        "a.tgz": b"\x1f\x8b",
+        "a.tar.zst": b"\x28\xb5\x2f\xfd",
     }.items():
         with pytest.raises(Rejected, match="format that Syllaba does not read"):
             published(tmp_path, name, head + PLACE)

@@ -1,20 +1,27 @@
 """The diagnostics that need a look into a media file, which the course's own rules cannot take."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from syllaba.course import kinds, paths
 from syllaba.course.diagnostics import Diagnostic
 from syllaba.course.jsontext import Unreadable
 from syllaba.course.view import CourseView
+from syllaba.errors import Rejected
+from syllaba.journal.store import FOLDER
 from syllaba.media import credits
 
 _RECORDED = (".mp4", ".m4v", ".m4a", ".mov", ".webm", ".mkv", ".ogv", ".avi", ".wmv", ".flv", ".mpg", ".mpeg")
 _DOUBTFUL = (*_RECORDED, ".wma", ".aif", ".aiff", ".heic", ".heif", ".tif", ".tiff")
 """What may hold something that browsers lack. Other files are not opened."""
+_OFFICE = (".docx", ".xlsx", ".pptx", ".odt", ".ods", ".odp", ".doc", ".xls", ".ppt", ".rtf")
+_DOCUMENTS = (*_OFFICE, ".pdf", ".epub", ".zip", ".tar", ".tgz", ".gz", ".7z", ".rar")
 
 
 def check(view: CourseView, root: Path) -> Iterator[Diagnostic]:
-    for path, digest in view.source.hashes_under("media/").items():
+    files = view.source.hashes_under("media/")
+    yield from _check_documents(view, root, files)
+    for path, digest in files.items():
         if path.lower().endswith(_DOUBTFUL):
             yield from _check_playable(view, root, path, digest)
         elif path.lower().endswith(".vtt"):
@@ -24,6 +31,27 @@ def check(view: CourseView, root: Path) -> Iterator[Diagnostic]:
                 credits.read(view.content(path))
             except Unreadable as problem:
                 yield Diagnostic.of_file(path, problem)
+
+
+def _check_documents(view: CourseView, root: Path, files: Mapping[str, str]) -> Iterator[Diagnostic]:
+    """Those that a build would refuse."""
+    used = [
+        (path, element)
+        for path in files
+        if path.lower().endswith(_DOCUMENTS)
+        for element in filter(view.shows, view.referrers(f"file:{path}"))
+        if element.root.kind is kinds.SCREEN and view.sections_listing(element.root.id)
+    ]
+    if used:
+        from syllaba.media.publishing import Published
+
+        present = [each for folder in paths.PUBLISHED for each in view.source.hashes_under(folder).values()]
+        published = Published(root / FOLDER, present)
+        for path, element in used:
+            try:
+                published.check(path, files[path], root / path)
+            except Rejected as refusal:
+                yield Diagnostic.error(element, refusal.code, refusal.message, refusal.hint, path)
 
 
 def _check_playable(view: CourseView, root: Path, path: str, digest: str) -> Iterator[Diagnostic]:

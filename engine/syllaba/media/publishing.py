@@ -3,6 +3,7 @@
 A file is judged by its content, so the way in which it came does not matter.
 """
 
+import hashlib
 import io
 import os
 from collections.abc import Callable, Collection, Iterator
@@ -18,8 +19,9 @@ from syllaba.media.pictures import metadata, redrawing
 from syllaba.sizes import size_in_words
 
 _VERBATIM, _ANNOTATED = "verbatim", "annotated"
+_MOST_TRIED = 20 << 20
 _LEFT_OUT = "-without"
-_RECIPE = 3
+_RECIPE = 4
 """Raise this when a file would come out otherwise, so that no cached one is used."""
 
 
@@ -39,7 +41,7 @@ def is_streamed(path: str, head: bytes, size: int) -> bool:
         return True
     if metadata.is_picture(head) and size > 2 * limits.PICTURE_BYTES:
         message = f"{path} is too large a picture to be published: {size_in_words(size)}."
-        raise Rejected("limit", message, f"Export it at a smaller size, or {_as_it_is(path)}")
+        raise Rejected("limit", message, f"Export it at a smaller size. {_as_it_is(path)}")
     return not metadata.is_picture(head) and not (stripping.may_inline(path) and size <= limits.PICTURE_BYTES)
 
 
@@ -50,13 +52,15 @@ def pieces(path: str, file: IO[bytes], seen: Callable[[bytes], object]) -> Itera
 
 
 def _way_into(folder: str, path: str) -> str:
+    """The command has a sentence of its own, since the studio leaves such sentences out."""
     if path.startswith("media/"):
-        return f'`syllaba media rename "{path}" "{folder}/{path.rpartition("/")[2]}"`'
-    return f"move it into a folder named {folder}"
+        name = f"{folder}/{path.rpartition('/')[2]}"
+        return f'rename it to {name}. `syllaba media rename "{path}" "{name}"` does that.'
+    return f"move it into a folder named {folder}."
 
 
 def _as_it_is(path: str) -> str:
-    return f"publish it as it is, with any names and locations in it: {_way_into(_VERBATIM, path)}."
+    return f"To publish it as it is, with any names and locations in it, {_way_into(_VERBATIM, path)}"
 
 
 @contextmanager
@@ -67,10 +71,10 @@ def _refusing(path: str) -> Iterator[None]:
         name = " in ".join([*map(repr, reversed(sealed.within)), path])
         if isinstance(sealed, documents.Unsettled):
             message = f"{name} {sealed.reason}, which learners could read."
-            hint = f"{sealed.fix}, and save the file. If it is meant so: {_way_into(_ANNOTATED, path)}."
+            hint = f"{sealed.fix}, and replace the file. If it is meant so, {_way_into(_ANNOTATED, path)}"
             raise Rejected("unsettled-document", message, hint) from None
         message = f"{name} {sealed.reason}, so its metadata cannot be taken out."
-        hint = f"Save it again as a plain PDF, Office, zip or MP4 file, or {_as_it_is(path)}"
+        hint = f"Save it again as a plain PDF, Office, zip or MP4 file. {_as_it_is(path)}"
         raise Rejected("sealed-file", message, hint) from None
 
 
@@ -91,13 +95,25 @@ class Published:
             file = Path(f"{self._cached(path, digest_of(path))}{_LEFT_OUT}")
             if _is_own(file) and not is_verbatim(path):
                 lost = file.read_text("utf-8", "replace")
-                yield f"Learners get {path} without its {lost}. To keep them: {_way_into(_ANNOTATED, path)}."
+                yield f"Learners get {path} without its {lost}. To keep them, {_way_into(_ANNOTATED, path)}"
 
     def ready(self, path: str, digest: str) -> bytes | None:
         file = self._cached(path, digest)
         with suppress(OSError):
             return file.read_bytes() if _is_own(file) and not is_verbatim(path) else None
         return None
+
+    def check(self, path: str, digest: str, file: Path) -> None:
+        """Refuses a document as a build would, which then finds its form ready. A large one is not tried."""
+        with suppress(OSError):
+            if (
+                not _is_own(self._cached(path, digest))
+                and _is_own(file)
+                and file.stat().st_size <= _MOST_TRIED
+            ):
+                content = file.read_bytes()
+                if hashlib.sha256(content).hexdigest() == digest:
+                    self.document(path, digest, io.BytesIO(content))
 
     def of(self, path: str, digest: str, content: bytes) -> bytes:
         if is_verbatim(path):

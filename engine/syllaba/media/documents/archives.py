@@ -7,22 +7,22 @@ import shutil
 import struct
 import zipfile
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import partial
 from tempfile import SpooledTemporaryFile
 from typing import IO
 
 from syllaba.media.documents import Sealed
 
-_LEFT_OUT = re.compile(r"__MACOSX/.*|(.*/)?(\.DS_Store|Thumbs\.db)", re.DOTALL)
+LEFT_OUT = re.compile(r"__MACOSX/.*|(.*/)?(\.DS_Store|Thumbs\.db)", re.DOTALL)
 """They hold where each file was downloaded from, and previews of files that are not in the archive."""
 _SIGNATURE = re.compile(r"_xmlsignatures/.*|META-INF/(.*signatures\.xml|[^/]*\.SF)")
 _UTF8_NAME, _UNICODE_PATH = 0x800, 0x7075
 _IN_MEMORY = 8 << 20
 _HEADER = 30
 
-Replace = Callable[[zipfile.ZipInfo, Callable[[], IO[bytes]], IO[bytes]], bool]
-"""Takes an entry, a way to open it, and where to write what replaces it. It says whether anything does."""
+Replace = Callable[[str, int | None, Callable[[], IO[bytes]], IO[bytes]], bool]
+"""Takes an entry's name and size, a way to open it, and where to write what replaces it, if anything does."""
 Edits = dict[str, bytes | None]
 """By name, what some entries hold instead. `None` leaves one out."""
 
@@ -50,14 +50,19 @@ def scratch() -> IO[bytes]:
     return SpooledTemporaryFile(_IN_MEMORY)
 
 
-@contextmanager
-def reading(entry: zipfile.ZipInfo) -> Iterator[None]:
+def reading(entry: zipfile.ZipInfo) -> AbstractContextManager[None]:
     if entry.flag_bits & 1:
         raise Sealed("has a password")
+    return unpacking(entry.filename)
+
+
+@contextmanager
+def unpacking(*name: str) -> Iterator[None]:
+    """`name` is that of the entry, if the file has several."""
     try:
         yield
     except Sealed as sealed:
-        sealed.within.insert(0, entry.filename)
+        sealed.within[:0] = name
         raise
     except NotImplementedError:
         raise Sealed("is compressed in a way that Syllaba does not read") from None
@@ -102,10 +107,10 @@ def strip(
         for at, entry in enumerate(entries):
             with scratch() as made:
                 edited = edits.get(entry.filename, b"")
-                is_left_out = edited is None or bool(_LEFT_OUT.fullmatch(entry.filename))
+                is_left_out = edited is None or bool(LEFT_OUT.fullmatch(entry.filename))
                 opened = partial(io.BytesIO, edited) if edited else partial(archive.open, entry)
                 with reading(entry):
-                    is_made = not is_left_out and replace(entry, opened, made)
+                    is_made = not is_left_out and replace(entry.filename, entry.file_size, opened, made)
                 if edited and not is_made:
                     made.seek(0)
                     made.truncate(made.write(edited))

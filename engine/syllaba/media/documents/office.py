@@ -27,6 +27,7 @@ _TRACES = (
     *("moveFromRangeStart", "moveFromRangeEnd", "moveToRangeStart", "moveToRangeEnd"),
 )
 """Where comments were, and who changed the formatting from what. No word depends on them."""
+_FORMULA = re.compile(r"(?:<(?:\w+:)?(?:f|formula\d?)\b[^<>]*+>|<worksheetSource\b)((?:[^<]|<(?![/\w]))*+)")
 _OFF = ("0", "false", "off")
 # Excel's drawings of this old kind are often not well-formed.
 _SHAPE = re.compile(rb"<(\w+:shape)\s(?:[^<]++|<(?!/?\1[\s>]))*+</\1>")
@@ -98,7 +99,11 @@ def _check_sheets(parts: Parts, related: Relationships) -> None:
         }
         # Excel itself names each sheet's filter and print area.
         names = (each for each in named(root, "definedName") if not each.get("name", "").startswith("_xlnm."))
-        unused = _not_named(list(hidden), " ".join(each.text or "" for each in names))
+        tables = {
+            name: [parts.root(e.target).get("displayName") for e in related.to("table") if e.source == part]
+            for name, part in hidden.items()
+        }
+        unused = _not_named(tables, " ".join(f"<f>{each.text}</f>" for each in names))
         for link in related.to("worksheet", "chart", "pivotCacheDefinition"):
             if unused and link.target not in hidden.values():
                 unused = _not_named(unused, unescape(parts.read(link.target).decode(errors="replace")))
@@ -106,12 +111,18 @@ def _check_sheets(parts: Parts, related: Relationships) -> None:
             raise Unsettled.hidden("sheet", list(map(repr, unused)))
 
 
-def _not_named(sheets: list[str], text: str) -> list[str]:
+def _not_named(sheets: dict[str, list[str]], text: str) -> dict[str, list[str]]:
+    """Each sheet comes with its tables, which a formula names without their sheet."""
+    formulas = " ".join(_FORMULA.findall(text)) if any(sheets.values()) else ""
+    words = set(re.findall(r"[\w.\\]+", formulas))
+
     def is_named(name: str) -> bool:
         plain, quoted = re.escape(name), re.escape(name.replace("'", "''"))
         return bool(re.search(rf"""(?<![\w.]){plain}!|'{quoted}'!| sheet="{plain}\"""", text))
 
-    return [name for name in sheets if not is_named(name)]
+    return {
+        name: tables for name, tables in sheets.items() if words.isdisjoint(tables) and not is_named(name)
+    }
 
 
 def _note_boxes(parts: Parts, related: Relationships) -> list[Link]:

@@ -1,12 +1,11 @@
 """Goes through a document and the files within it, at any depth."""
 
 import io
-import shutil
 import zlib
 from collections.abc import Callable
 from functools import partial
 from typing import IO
-from zipfile import ZipFile, ZipInfo
+from zipfile import ZipFile
 
 from syllaba import limits
 from syllaba.media import stripping
@@ -19,11 +18,13 @@ from syllaba.media.documents import (
     properties,
     relationships,
     rich_text,
+    tarballs,
 )
 from syllaba.media.documents.parts import Parts
 from syllaba.media.pictures import metadata
 
 _DEEPEST = 8
+_ARCHIVES = ("zip", "tar", "compressed")
 _MOST_IN_MEMORY = 500 << 20
 
 
@@ -47,10 +48,10 @@ class Stripper:
             return _checksum(target) != _checksum(source)
         if kind == "ole":
             raise Sealed("is in an old Office format, or has a password")
-        if kind != "zip" and size > _MOST_IN_MEMORY:
+        if kind not in _ARCHIVES and size > _MOST_IN_MEMORY:
             raise Sealed(f"is larger than {_MOST_IN_MEMORY >> 20} MB")
-        if kind in ("zip", "pdf"):
-            return self._strip_holder(source, kind, target)
+        if kind and kind in (*_ARCHIVES, "pdf"):
+            return self._strip_holder(source, name, kind, target)
         content = source.read()
         if kind == "rtf":
             bare, left_out = (content, set()) if self._keeps_remarks else rich_text.settle(content)
@@ -65,13 +66,17 @@ class Stripper:
         target.write(bare)
         return bare != content
 
-    def _strip_holder(self, source: IO[bytes], kind: str, target: IO[bytes]) -> bool:
+    def _strip_holder(self, source: IO[bytes], name: str, kind: str, target: IO[bytes]) -> bool:
         if self._depth >= _DEEPEST:
             raise Sealed(f"lies more than {_DEEPEST} archives deep")
         self._depth += 1
         try:
             if kind == "zip":
                 return archives.strip(source, target, self._settle, self._entry, self._unpacks)
+            if kind == "tar":
+                return tarballs.strip_tar(source, target, self._entry, self._unpacks)
+            if kind == "compressed":
+                return tarballs.strip_compressed(source, name, target, self._entry)
             from syllaba.media.documents import pdf
 
             return pdf.strip(source, target, self._attachment, None if self._keeps_remarks else self.left_out)
@@ -93,8 +98,7 @@ class Stripper:
         if self._room < 0:
             raise Sealed(f"takes the unpacked size past the limit of {limits.UNPACKED_BYTES >> 30} GB")
 
-    def _entry(self, entry: ZipInfo, opened: Callable[[], IO[bytes]], target: IO[bytes]) -> bool:
-        name = entry.filename
+    def _entry(self, name: str, size: int | None, opened: Callable[[], IO[bytes]], target: IO[bytes]) -> bool:
         with opened() as packed:
             head = packed.read(stripping.HEAD)
             is_medium = metadata.is_picture(head) or stripping.is_recording(head)
@@ -102,19 +106,18 @@ class Stripper:
                 is_medium or kind_of(head, name) or stripping.may_inline(name) or properties.is_part(name)
             ):
                 return False
-            self._unpacks(entry.file_size)
+            self._unpacks(size or 0)
             with archives.scratch() as unpacked:
                 unpacked.write(head)
-                shutil.copyfileobj(packed, unpacked, 1 << 20)
+                while piece := packed.read(1 << 20):
+                    self._unpacks(len(piece) if size is None else 0)
+                    unpacked.write(piece)
                 return self.strip(unpacked, name, target)
 
     def _attachment(self, content: bytes, name: str) -> bytes:
         self._unpacks(len(content))
-        try:
+        with archives.unpacking(name):
             return made.getvalue() if self.strip(io.BytesIO(content), name, made := io.BytesIO()) else content
-        except Sealed as sealed:
-            sealed.within.insert(0, name)
-            raise
 
 
 def _checksum(file: IO[bytes]) -> int:
