@@ -123,6 +123,15 @@ def test_an_old_translation_that_nobody_confirmed_never_becomes_current(course, 
     assert states(course.human, "current") == []
 
 
+@pytest.mark.parametrize(
+    ("state", "imported"), [("", 0), (' state="initial"', 0), (' state="translated"', 1)]
+)
+def test_in_xliff_2_a_copy_of_the_source_is_a_translation_only_once_confirmed(course, state, imported):
+    copied = rf"<segment{state}>\1<target>Know two ways out.</target>"
+    file = edit(export(course, "2.0"), r"<segment>(\s*<source>Know two ways out.</source>)", copied)
+    assert take(course, file)["imported"] == imported
+
+
 def test_an_import_names_the_corrections_that_it_replaces_and_counts_only_what_it_changes(course):
     translate_all(course.agent)
     file = edit(edit(export(course), "out. é", "Deux."), "behind you. é", "Fermez.")
