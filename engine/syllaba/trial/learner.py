@@ -13,11 +13,12 @@ import orjson
 
 from syllaba.render.nodes import Node
 from syllaba.trial import objects
+from syllaba.trial.answering import Answering
 from syllaba.trial.choices import IN_ORDER, Choices
 from syllaba.trial.diary import Diary
 from syllaba.trial.platform import Tab
 from syllaba.trial.reckoning import Move, Reckoning
-from syllaba.trial.replies import Reply, exactly, options_for, reply_to
+from syllaba.trial.replies import exactly
 from syllaba.trial.sight import RESULTS, Lost, OutOfTime, Shown, Sight, Stuck
 from syllaba.trial.syllabus import Action, Syllabus
 
@@ -45,7 +46,7 @@ class Learner:
         self._reckoning = Reckoning(syllabus) if IN_ORDER in choices.plan else None
         self._order: list[Move] | None = None
         """What is left to press on this screen, once that has been worked out."""
-        self._sittings: dict[str, dict[str, Fraction | None]] = {}
+        self._answering = Answering(self, self._reckoning)
         self._idle = 0
         self._last: Move = ("look",)
         self._frontier = ""
@@ -146,13 +147,13 @@ class Learner:
         yield from self._in_order()
         staying = [(move, actions) for move, actions in self._controls() if actions and not _goal(actions)]
         # What closes a layer or hides a block comes last, and so does what should have the last word.
-        staying.sort(key=lambda each: (any("hide" in action for action in each[1]), self._appeal(each[1])))
+        staying.sort(key=lambda each: (any("hide" in action for action in each[1]), self.appeal(each[1])))
         for move, actions in staying:
             if move in self._worked or self._times(move):
                 continue
             self._worked.add(move)
             is_optional = any("set" in action or "complete" in action for action in actions)
-            options = (True, False) if self._appeal(actions) >= 0 else (False, True)
+            options = (True, False) if self.appeal(actions) >= 0 else (False, True)
             if not is_optional or self.choices.pick(
                 repr(move), options, [actions * each for each in options]
             ):
@@ -178,7 +179,7 @@ class Learner:
         is_awaited = "recording" in block.traits and self.syllabus.set_off("end", block.key)
         return ("play", block.key) if is_awaited else None
 
-    def _appeal(self, actions: list[Action]) -> float:
+    def appeal(self, actions: list[Action]) -> float:
         return self.syllabus.appeal(actions) * (1 if self.rightly else -1)
 
     def _way_on(self) -> Move | None:
@@ -207,7 +208,7 @@ class Learner:
 
     def _goals(self) -> dict[Move, Node]:
         """The controls and links that lead to another screen."""
-        controls = sorted(self._controls(), key=lambda each: -self._appeal(each[1]))
+        controls = sorted(self._controls(), key=lambda each: -self.appeal(each[1]))
         goals = {move: _goal(actions) for move, actions in controls}
         goals |= {("link", key): key for key in self.sight.links}
         return {move: self.syllabus.by_key[key] for move, key in goals.items() if key in self.syllabus.by_key}
@@ -251,11 +252,11 @@ class Learner:
     def _make(self, move: Move) -> None:
         match move:
             case ("answer", key):
-                self._answer(self.syllabus.blocks[key], self.rightly)
+                self._answering.answer(self.syllabus.blocks[key], self.rightly)
             case ("retry", key):
                 self.do(*move)
                 if self.syllabus.blocks[key].type != "quiz":
-                    self._answer(self.syllabus.blocks[key], True)
+                    self._answering.answer(self.syllabus.blocks[key], True)
             case ("input", key):
                 values = self.syllabus.values_for(variable := self.syllabus.blocks[key].variable)
                 effects = [[{"set": variable, "to": each}] for each in values]
@@ -272,56 +273,6 @@ class Learner:
                     self._made[before, move] -= 1
             case _:
                 self.do(*move)
-
-    def _reply(self, question: Node, rightly: bool) -> Reply:
-        if question.type != "choice":
-            return reply_to(question, rightly)
-        options = sorted(options_for(question, rightly), key=lambda each: -self._appeal(each.do))
-        effects = [each.do for each in options]
-        option = self.choices.pick(question.key, options, effects) if any(effects) else options[0]
-        return reply_to(question, rightly, option)
-
-    def _shown(self, key: str) -> Shown | None:
-        return next((each for each in self.sight.blocks if each.key == key), None)
-
-    def _answer(self, block: Node, rightly: bool) -> None:
-        shown = self._shown(block.key)
-        if block.type == "quiz" and shown and not shown.asking:
-            self._sittings.pop(block.key, None)
-            self.do("onward", block.key)
-            return
-        if (asked := (shown and shown.asking) or block.key) not in self.syllabus.blocks:
-            raise Stuck(f"the package asks {asked}, which the course does not have now")
-        question = self.syllabus.blocks[asked]
-        reply = self._reply(question, rightly)
-        self.do("answer", block.key, reply.filling, reply.parts)
-        is_right = None if reply.share is None else reply.share == 1
-        after = self._shown(block.key)
-        self._reckon(question, {True: "correct", False: "incorrect", None: ""}[is_right], reply)
-        if block.type != "quiz":
-            self.diary.answered(block.key, reply.share)
-        else:
-            self._sittings.setdefault(block.key, {})[question.key] = reply.share
-            if after and after.asking == question.key:
-                raise Stuck(f"the quiz {block.id} does not take the answer to {question.id}")
-            if after and after.asking:
-                return
-            is_right = self.diary.sat(block, self._sittings.pop(block.key)).is_passed
-            self._reckon(block, "pass" if is_right else "fail")
-            is_practice = not block.pass_mark and self.syllabus.completion != "pass"
-            if is_practice and after and after.mark == "given":
-                return
-        if after and is_right is not None and (after.mark == "right") != is_right:
-            self.disagreements.append(
-                f"The page marked {block.id} as {after.mark or 'not answered'}, and by the course's files"
-                f" the learner got it {'right' if is_right else 'wrong'}."
-            )
-
-    def _reckon(self, block: Node, verdict: str, reply: Reply | None = None) -> None:
-        if self._reckoning:
-            options = block.options if reply and block.type == "choice" else ()
-            chosen = (each for each in options if reply and each.key in reply.parts)
-            self._reckoning.answered(block.key, verdict, [action for each in chosen for action in each.do])
 
     def _predicament(self) -> str:
         if gate := self.gate:
