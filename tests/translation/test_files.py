@@ -95,7 +95,7 @@ def test_a_returned_file_replaces_no_newer_work(course):
     course.human.update("doors", text="Lock no door.")
     translate(course.human, "doors", "Ne verrouillez rien.")
     answer = take(course, file)
-    assert (answer["change"], answer["outdated"]) == (None, ["doors:text"])
+    assert (answer["change"], answer["outdated"]) == (None, ["intro:text", "doors:text"])
 
 
 @pytest.mark.parametrize(("kind", "pending"), [("1.2", "needs-review-translation"), ("2.0", "initial")])
@@ -137,7 +137,7 @@ def test_an_import_names_the_corrections_that_it_replaces_and_counts_only_what_i
     file = edit(edit(export(course), "out. é", "Deux."), "behind you. é", "Fermez.")
     translate(course.human, "intro", "Relu.")
     course.human.update("steps", text="Run.")
-    answer = take(course, file)
+    answer = take(course, file, overwrite=True)
     assert (answer["imported"], answer["replaced"], answer["stale"]) == (2, ["intro:text"], ["steps:text"])
 
 

@@ -66,11 +66,15 @@ def import_file(
     skip_bad: Annotated[
         bool, typer.Option("--skip-bad", help="Take the sound texts, and list the others.")
     ] = False,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Take the translator's wording over a later correction.")
+    ] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Check the file, and change nothing.")] = False,
     as_json: JsonOption = False,
 ) -> None:
     """Take in a translator's file, as one batch. A text whose source has changed since comes in as stale."""
     arguments = given(path=str(file.absolute()), language=language, skip_bad=skip_bad, dry_run=dry_run)
+    arguments["overwrite"] = overwrite
     try:
         # Naming a file on the command line allows that file.
         answer = _run("syllaba_translate_import", arguments, allow_read=(file.absolute(),))

@@ -13,6 +13,7 @@ _MOST_NAMED = 10
 _LISTS = {
     "stale": "Stale, because the source has changed since",
     "outdated": "Not taken, because the course has a newer translation",
+    "kept": "Not taken without --overwrite, because the translator may not have seen the course's wording",
     "replaced": "Taken, in place of a translation that the translator had not seen",
     "gone": "Not taken, because the course no longer has the text",
     "like_source": "The same as the source, and of three words or more",

@@ -103,6 +103,7 @@ class Import(Arguments):
     path: str = Field(min_length=1)
     language: str | None = Field(None, description="By default the one that the file names.")
     skip_bad: bool = Field(False, description="Take the sound texts even if others are not.")
+    overwrite: bool = Field(False, description="Take the translator's wording over a later correction.")
     dry_run: bool = False
 
 
@@ -117,7 +118,8 @@ def import_file(job: Job, request: Import) -> Answer:
     units = incoming.units
 
     def take(draft: Writing) -> Answer:
-        intake = Intake(draft, language_of(draft, incoming, request.language))
+        language = language_of(draft, incoming, request.language)
+        intake = Intake(draft, language, later="replaced" if request.overwrite else "kept")
         intake.check_course(units)
         intake.take(units, _telling(job, "Checking the texts", len(units)))
         if intake.problems and not request.skip_bad:
@@ -193,9 +195,9 @@ def _by_machine(job: Job, choices: "Sequence[Choice]", outgoing: "Outgoing", wit
     def take(draft: Writing) -> Answer:
         # Someone may have translated a text while the model worked, or moved it elsewhere.
         part = within if within and len(draft.find(within)) == 1 else None
-        intake = Intake(draft, outgoing.language, replaces_current=False, within=part)
+        intake = Intake(draft, outgoing.language, later="outdated", within=part)
         if part and not all(intake.knows(each.id) for each in returned):
-            intake = Intake(draft, outgoing.language, replaces_current=False)
+            intake = Intake(draft, outgoing.language, later="outdated")
         intake.take([*returned, *refused])
         intake.editor.save()
         return intake.account() | {

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Literal
 
 from syllaba.course.draft import Draft
 from syllaba.course.view import CourseView
@@ -24,7 +24,9 @@ from syllaba.translation.selecting import elements_within
 from syllaba.translation.store import Standing, in_any_position
 
 _COUNTED = ("imported", "unchanged", "untranslated")
-_LISTED = ("stale", "outdated", "replaced", "gone", "like_source")
+_LISTED = ("stale", "outdated", "kept", "replaced", "gone", "like_source")
+Later = Literal["outdated", "kept", "replaced"]
+"""The list for a text that both the translator and the course have changed. Only the last is taken."""
 
 
 def language_of(view: CourseView, incoming: Incoming, asked: str | None) -> str:
@@ -53,9 +55,9 @@ def language_of(view: CourseView, incoming: Incoming, asked: str | None) -> str:
 
 class Intake:
     def __init__(
-        self, draft: Draft, language: str, *, replaces_current: bool = True, within: str | None = None
+        self, draft: Draft, language: str, *, later: Later = "kept", within: str | None = None
     ) -> None:
-        self._replaces_current, self._primary = replaces_current, tags.primary(language)
+        self._later, self._primary = later, tags.primary(language)
         self._draft, self.editor = draft, Editor(draft, language)
         found = self.editor.translation.of_all(elements_within(draft, within))
         self._by_id = {unit_id(each.text.name): each for each in found if each.text.form is not Form.MEDIA}
@@ -130,7 +132,11 @@ class Intake:
         mark, present = (fingerprint(each or "", standing.text.form) for each in (wording, standing.wording))
         is_present, is_untouched = mark == present, mark == unit.check.wording
         is_foreign = is_untouched and tags.primary(unit.check.language) != self._primary
-        is_superseded = is_untouched and standing.wording is not None
+        # Without its check, only a stale translation of a source that the file has is known to be older.
+        is_known = (
+            present == unit.check.wording if unit.check.wording else not standing.is_usable and old is None
+        )
+        is_later = standing.wording is not None and not (is_known or is_present)
         is_like_source = is_alike(wording, source)
         # A stale text goes out with its old translation, which counts only once someone has confirmed it.
         is_left = {
@@ -138,18 +144,21 @@ class Intake:
             "unsaid": is_present and old is None,
             "done": False,
         }[unit.verdict]
-        brings_nothing = standing.is_usable if is_present else is_superseded
         if is_foreign or (is_left and not standing.is_usable):
             self._counts["untranslated"] += 1
-        elif brings_nothing:
-            self._counts["unchanged"] += 1
-        elif standing.is_usable and (old is not None or not self._replaces_current):
+        elif is_later and is_untouched:
             self._named["outdated"].append(unit.id)
+        elif standing.is_usable and (is_present or is_left):
+            self._counts["unchanged"] += 1
+        elif standing.is_usable and old is not None:
+            self._named["outdated"].append(unit.id)
+        elif is_later and self._later != "replaced":
+            self._named[self._later].append(unit.id)
         elif problem := self.editor.put(standing, wording, old):
             return problem
         else:
             self._counts["unchanged" if standing.entry == entry else "imported"] += 1
-            if standing.is_usable and present != unit.check.wording:
+            if is_later:
                 self._named["replaced"].append(unit.id)
             if old is not None:
                 self._named["stale"].append(unit.id)

@@ -80,7 +80,7 @@ export const account = ({
 
 /**
  * @param {Course} course @param {import("../../core/tray.js").Chosen[]} files @param {HTMLElement} outcome
- * @param {{language?: string, skip_bad?: boolean}} how
+ * @param {{language?: string, skip_bad?: boolean, overwrite?: boolean}} how
  */
 export const importFile = async (course, files, outcome, how = {}) => {
   const told = [];
@@ -89,7 +89,19 @@ export const importFile = async (course, files, outcome, how = {}) => {
     fill(outcome, told, h("div", { class: "card" }, working.element));
     try {
       const [path] = await tray.upload([file], working.options);
-      told.push(account(await course.run("translate_import", { path, ...how }, working.options)));
+      const taken = await course.run("translate_import", { path, ...how }, working.options);
+      told.push(account(taken));
+      if (taken.kept.length) {
+        const take = button("Use the translator's instead", () =>
+          importFile(course, [file], outcome, { ...how, overwrite: true }),
+        );
+        const title = `Kept the course's wording of ${count(taken.kept.length, "text")}`;
+        const why = "The translator may not have seen it.";
+        const listed = problemList(
+          taken.kept.map((/** @type {string} */ text) => ({ text, problem: "The file has another." })),
+        );
+        told.push(banner("warning", title, why, listed, h("div", { class: "row" }, take)));
+      }
     } catch (error) {
       const { problems } = /** @type {any} */ (error).details ?? {};
       if (problems) {
