@@ -55,6 +55,17 @@ def sit(learner, start, reply):
     learner.button("Submit the quiz")
 
 
+def test_a_pattern_says_when_letter_case_matters(enrol):
+    symbol = {"id": "q", "type": "short_answer", "prompt": "Cobalt?", "answers": ["Co"], "exact": ["case"]}
+    learner = (course := enrol([symbol])).launch()
+    learner.answer("q", ("CO",))
+
+    verbs = leave(course, learner)
+
+    answered = course.registration.launches[-1].statements[verbs.index("answered")]
+    assert answered["object"]["definition"]["correctResponsesPattern"] == ["{case_matters=true}Co"]
+
+
 def test_a_fail_that_is_made_good_in_the_same_session_is_never_sent(enrol):
     learner = (course := enrol([quiz(statement("q"))])).launch()
 

@@ -101,12 +101,13 @@ def items(*ids):
 WRITTEN = {
     "tenth": [("choice", "j", "l", "wrong"), ("choice", "o10", "o12", "incorrect")],
     "fortieth": [("fill-in", "o40", "o40", "correct"), ("choice", "o40", "o40", "correct")],
-    "several": [("choice", "a", "a,c", "0.5"), ("choice", "w", "w[,]y", "0.5")],
+    "several": [("choice", "a", "{a,c}", "0.5"), ("choice", "w", "w[,]y", "0.5")],
     "claim": [("true-false", "f", "t", "wrong"), ("true-false", "false", "true", "incorrect")],
     "blanks": [
         ("fill-in", "one,{lang=x}[,]é", "one,two", "0.5"),
         ("fill-in", "one[,](lang=x}(,)é", "one[,]two", "0.5"),
     ],
+    "symbol": [("fill-in", "CO", "Co", "wrong"), ("fill-in", "CO", "{case_matters=true}Co", "incorrect")],
     "small": [
         ("numeric", "0.0000005", "1500.5", "wrong"),
         ("numeric", "0.0000005", "1500.4[:]1500.6", "incorrect"),
@@ -114,7 +115,7 @@ WRITTEN = {
     "huge": [("numeric", "1" + "0" * 21, "2", "wrong"), ("other", "1" + "0" * 21, "2[:]2", "incorrect")],
     "long": [("numeric", "-1", "300000", "wrong"), ("other", "-1", "300000[:]300000", "incorrect")],
     "pairs": [
-        ("matching", "a.a,b.c", "a.a,b.b", "0.5"),
+        ("matching", "a.a,b.c", "{a.a,b.b}", "0.5"),
         ("matching", "x[.]x[,]y[.]_1", "x[.]x[,]y[.]y", "0.5"),
     ],
     "steps": [
@@ -137,6 +138,7 @@ def test_each_answer_is_written_as_its_standard_wants(launch, tmp_path, format):
         choice("several", "wxyz", "wy", points=1000),
         statement("claim"),
         asked | {"id": "blanks", "type": "fill_blanks", "text": "[[one|1]] and [[two]]"},
+        asked | {"id": "symbol", "type": "short_answer", "answers": ["Co"], "exact": ["case"]},
         asked | {"id": "small", "type": "number", "answer": 1500.5, "tolerance": 0.1},
         asked | {"id": "huge", "type": "number", "answer": 2},
         asked | {"id": "long", "type": "number", "answer": 300_000},
@@ -152,6 +154,7 @@ def test_each_answer_is_written_as_its_standard_wants(launch, tmp_path, format):
         {"w"},
         {"false"},
         ("one", "{lang=x}[,]é"),
+        ("CO",),
         ("5e-7",),
         ("1e21",),
         ("-1",),
@@ -371,6 +374,23 @@ def test_the_api_is_found_past_another_origin_and_around_the_opener(browser, nod
         page.frame_locator("iframe").get_by_role("button").click()
 
         page.wait_for_function("committed['cmi.core.lesson_status'] === 'completed'")
+
+
+@pytest.mark.parametrize(("key", "is_ended"), [("F5", False), ("r", False), ("w", True)])
+def test_without_pageswap_the_keys_for_a_reload_keep_the_session(
+    visit, node_modules, tmp_path, key, is_ended
+):
+    """As in Firefox."""
+    script = "delete window.onpageswap;" + platform_script(node_modules, "scorm12", {})
+    learner = visit(unpacked(write_course(tmp_path, [statement("q")]), "scorm12"), before=script)
+
+    calls = learner.page.evaluate(f"""() => {{
+      dispatchEvent(new KeyboardEvent("keydown", {{ key: "{key}", ctrlKey: true }}));
+      dispatchEvent(new Event("pagehide"));
+      return calls;
+    }}""")
+
+    assert ("Finish" in calls) == is_ended
 
 
 @BOTH

@@ -273,3 +273,28 @@ test("SCORM 2004's thresholds overrule the course", () => {
     "completed",
   ]);
 });
+
+for (const [edition, type, name, response, loose, tight] of [
+  [scorm12, "choice", "student_response", "a", "a,c", "{a,c}"],
+  [scorm12, "matching", "student_response", "a.a", "a.a,b.b", "{a.a,b.b}"],
+  [scorm2004, "fill-in", "learner_response", "CO", "Co", "{case_matters=true}Co"],
+]) {
+  test(`a ${type} pattern that accepts a wrong answer is a fault`, () => {
+    const faults = [loose, tight].map((pattern) => {
+      const api = running(edition);
+      const fields = {
+        id: "q",
+        type,
+        "correct_responses.0.pattern": pattern,
+        [name]: response,
+        result: "0.5",
+      };
+      for (const [field, value] of Object.entries(fields)) api.set(`${I}.${field}`, value);
+      api.end("");
+      api.session.close();
+      return api.session.faults.join();
+    });
+    assert.match(faults[0], /of q accepts a wrong answer/);
+    assert.equal(faults[1], "");
+  });
+}

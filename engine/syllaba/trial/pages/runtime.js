@@ -79,7 +79,19 @@ export class Session {
     const [start, end] = this.edition.calls;
     if (this.state === "new") this.faults.push(`${start} was never called.`);
     if (this.state === "running") this.faults.push(`${end} was not called when the tab closed.`);
+    this.faults.push(...this.#misleadingPatterns());
     return this.edition.settled(Object.fromEntries(this.committed), this.state !== "new");
+  }
+
+  /** No call refuses these, but a platform's report would show a wrong answer as matching the right one. */
+  *#misleadingPatterns() {
+    for (const [name, pattern] of this.committed) {
+      const [, record] = /^(.*\.)correct_responses\.\d+\.pattern$/.exec(name) ?? [];
+      const field = (each) => this.committed.get(record + each) ?? "";
+      const isWrong = record && /^(wrong|incorrect|[\d.]+)$/.test(field("result"));
+      const why = isWrong && this.edition.looseness(pattern, field);
+      if (why) yield `The pattern ${quoted(pattern)} of ${field("id")} accepts a wrong answer: ${why}.`;
+    }
   }
 
   #call(name, words, act, failure) {

@@ -123,6 +123,13 @@ export const scorm12 = {
     "cmi.interactions.n.latency": told(timespan),
   },
 
+  looseness(pattern, field) {
+    const isList = ["choice", "matching"].includes(field("type")) && /^\w.*,/.test(pattern);
+    const given = field("student_response").split(",");
+    const isAccepted = isList && given.every((each) => pattern.split(",").includes(each));
+    return isAccepted && "it needs braces to ask for every item";
+  },
+
   resumed(record) {
     if (!record) return { "cmi.core.entry": "ab-initio" };
     const { "cmi.core.exit": exit, "cmi.core.session_time": _, ...rest } = record;

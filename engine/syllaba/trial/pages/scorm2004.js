@@ -173,6 +173,12 @@ export const scorm2004 = {
     "adl.nav.request_valid.previous": given("false"),
   },
 
+  looseness(pattern, field) {
+    const given = field("learner_response");
+    const isAccepted = given !== pattern && given.toLowerCase() === pattern.toLowerCase();
+    return field("type") === "fill-in" && isAccepted && "it needs {case_matters=true}";
+  },
+
   /** Unless it was suspended, the attempt is over, and the next begins with nothing. */
   resumed(record) {
     const { "cmi.exit": exit, "adl.nav.request": asked, "cmi.session_time": _, ...rest } = record ?? {};

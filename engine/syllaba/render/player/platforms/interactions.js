@@ -80,6 +80,7 @@ export const interactionOf = (form, reply, share, listed) => {
     ...responsesOf(form, reply, listed),
     id: identifierOf(form.key),
     prompt: wordsIn(find(".sy-prompt", form.form)),
+    doesCaseMatter: form.spec.kind === "typed" && form.spec.exact.includes("case"),
     parts: named(listed?.parts, new Map(parts)),
     places: named(listed?.places, new Map(places)),
     points: form.rules.points,
@@ -102,6 +103,9 @@ export const delimited = (type, items) => {
   const written = type.endsWith("fill-in") ? inert : identifierOf;
   return items.map((item) => item.map(written).join("[.]")).join("[,]");
 };
+
+/** @type {(interaction: Interaction) => string} To SCORM 2004 and xAPI, a bare pattern ignores letter case. */
+export const patternStart = ({ doesCaseMatter }) => (doesCaseMatter ? "{case_matters=true}" : "");
 
 /** @type {(milliseconds: number) => number[]} Hours, minutes and seconds, to a hundredth. */
 export const timeParts = (milliseconds) => {

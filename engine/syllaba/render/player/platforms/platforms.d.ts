@@ -36,6 +36,7 @@ interface Interaction {
   given: string[][];
   /** The responses that are right. A number's has the least, the answer and the most. */
   right: string[][][];
+  doesCaseMatter: boolean;
   /** The words of each, by key, as the author lists them. */
   parts: Map<string, string>;
   places: Map<string, string>;

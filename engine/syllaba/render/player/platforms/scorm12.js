@@ -32,9 +32,12 @@ export const scorm12Interaction = (interaction) => {
     const text = items.map((item) => item.map(name).join(".")).join(",");
     return clipped(text.replace(/\s+/g, " "), LONGEST_TEXT);
   };
+  /** @param {string[][]} items Without braces, any one of a list's items is a right answer. */
+  const pattern = (items) =>
+    items.length > 1 && ["choice", "matching"].includes(type) ? `{${written(items)}}` : written(items);
   return {
     type,
-    ...correctResponses(right.map(written)),
+    ...correctResponses(right.map(pattern)),
     weighting: interaction.points <= HEAVIEST ? plainDecimal(interaction.points) : undefined,
     student_response: given.length ? written(given) : undefined,
     result: resultWord(interaction, "wrong"),

@@ -1,6 +1,6 @@
 // SCORM 2004.
 
-import { clipped, delimited, isoDuration, plainDecimal, resultWord } from "./interactions.js";
+import { clipped, delimited, isoDuration, patternStart, plainDecimal, resultWord } from "./interactions.js";
 import { ScormSession, correctResponses, isForCredit, numberIn } from "./scorm.js";
 
 /** The standard's, and then the second edition's, which some platforms still enforce. */
@@ -31,7 +31,9 @@ export const scorm2004Interaction = (interaction) => {
   return {
     type: fits ? type : "other",
     description: clipped(delimited("fill-in", [[prompt]]), SHORT_TEXT) || undefined,
-    ...correctResponses(right.slice(0, fits ? MOST_PATTERNS : 1).map(written)),
+    ...correctResponses(
+      right.slice(0, fits ? MOST_PATTERNS : 1).map((each) => patternStart(interaction) + written(each)),
+    ),
     weighting: plainDecimal(interaction.points),
     learner_response: given.length ? written(given) : undefined,
     result: resultWord(interaction, "incorrect"),

@@ -1,6 +1,6 @@
 // The statements of one cmi5 session.
 
-import { delimited, identifierOf, isoDuration, plainDecimal } from "./interactions.js";
+import { delimited, identifierOf, isoDuration, plainDecimal, patternStart } from "./interactions.js";
 
 const CMI5 = "https://w3id.org/xapi/cmi5/";
 
@@ -102,7 +102,9 @@ export class Statements {
       type: "http://adlnet.gov/expapi/activities/cmi.interaction",
       description: { [language]: interaction.prompt },
       interactionType: type,
-      ...(right.length && { correctResponsesPattern: right.map((each) => delimited(type, each)) }),
+      ...(right.length && {
+        correctResponsesPattern: right.map((each) => patternStart(interaction) + delimited(type, each)),
+      }),
       ...((type === "choice" || type === "sequencing") && { choices: listed(interaction.parts) }),
       ...(type === "matching" && { source: listed(interaction.parts), target: listed(interaction.places) }),
     };

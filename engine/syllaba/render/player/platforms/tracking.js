@@ -18,6 +18,21 @@ import { Packer } from "./state.js";
 const TYPING_DELAY = 1000;
 /** Keeps the time and the platform's session fresh, and repeats a save that failed. */
 const HEARTBEAT = 60000;
+/** A page that goes this soon after the keys for a reload is taken to be reloading. */
+const RELOAD_DELAY = 5000;
+
+/** @type {() => () => boolean} Whether a page that is going will be back at once. */
+const watchReloads = () => {
+  let [isReloading, pressedAt] = [false, -Infinity];
+  addEventListener("pageswap", ({ activation }) => (isReloading = activation?.navigationType === "reload"));
+  // Firefox has no such event. Within a frame, the keys reload the platform's page too.
+  if (!("onpageswap" in window) && top === self)
+    addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
+      const isReload = key === "F5" || ((ctrlKey || metaKey) && /^r$/i.test(key));
+      pressedAt = isReload ? Date.now() : -Infinity;
+    });
+  return () => isReloading || Date.now() - pressedAt < RELOAD_DELAY;
+};
 
 /** Leaves nothing on the page that could be done and not recorded. */
 export const showEnded = () => {
@@ -42,7 +57,7 @@ export const startTracking = (platform) => {
   let route;
   /** @type {Interaction[]} */
   const interactions = [];
-  let [timer, isOver, wasHeld, isReloading] = [0, false, false, false];
+  let [timer, isOver, wasHeld] = [0, false, false];
   let [stopPlayer, catchUp] = [() => {}, () => {}];
 
   /** @returns {Report | undefined} */
@@ -110,10 +125,10 @@ export const startTracking = (platform) => {
   addEventListener("online", send);
   // A phone may end a hidden page with no further event, and unload is not run at all.
   document.addEventListener("visibilitychange", () => document.hidden && send());
-  addEventListener("pageswap", ({ activation }) => (isReloading = activation?.navigationType === "reload"));
+  const isReloading = watchReloads();
   addEventListener("pagehide", () => {
     if (isOver) return;
-    if (isReloading) {
+    if (isReloading()) {
       send();
       platform.hold?.();
     } else platform.finish(report(), true);
