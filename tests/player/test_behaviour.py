@@ -399,3 +399,20 @@ def test_a_long_unit_fits_a_phone(visit, tmp_path):
     page = visit(built(write_course(tmp_path / "course", [number])), width=360).page
     expect(page.get_by_text("How many?")).to_be_visible()
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_leaving_a_field_replaces_no_text_that_is_being_clicked(take):
+    """Safari would drop the click."""
+    field = {"type": "input", "variable": "name", "label": "Name"}
+    greeting = prose("[I am {var:name}](screen:s2)")
+    learner = take([field, greeting], [], variables=[{"id": "name", "kind": "text"}])
+    learner.type(learner.page.get_by_label("Name"), "Chef")
+
+    kept = learner.page.evaluate("""() => {
+      const labels = document.querySelectorAll(".sy-next span, [data-variable]");
+      const texts = [...labels].map((label) => label.firstChild);
+      document.activeElement.blur();
+      return texts.map((text) => text.isConnected && text.data);
+    }""")
+
+    assert kept == ["Chef", "Next"]

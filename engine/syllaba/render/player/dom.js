@@ -20,6 +20,14 @@ export const dataOf = (element, name) => JSON.parse(element.dataset[name] ?? "nu
 export const fill = (element, ...children) =>
   element.replaceChildren(.../** @type {(Node | string)[]} */ (children.filter(Boolean)));
 
+/**
+ * Safari drops a click if the text under it is replaced while the button is down, as when a field loses the focus.
+ * @type {(element: Element, words: string) => void}
+ */
+export const setWords = (element, words) => {
+  if (element.textContent !== words) element.textContent = words;
+};
+
 /** @type {(tag: string, attributes: Record<string, string>, ...children: Child[]) => HTMLElement} */
 export const make = (tag, attributes, ...children) => {
   const element = document.createElement(tag);

@@ -1,7 +1,7 @@
 // Back and Next below a screen, and its place in the course above it.
 
 import { holds } from "./conditions.js";
-import { fill, find, make } from "./dom.js";
+import { fill, find, make, setWords } from "./dom.js";
 import { RESULTS } from "./route.js";
 import { say } from "./words.js";
 /** @import { Route } from "./route.js" */
@@ -16,7 +16,7 @@ export const showPager = (route, screen, hasNextEvent) => {
   next.setAttribute("aria-disabled", String(isBarred));
   next.setAttribute("aria-describedby", isBarred ? "player:gate" : "");
   find(".sy-gate").hidden = !isBarred || next.hidden;
-  fill(find("span", next), say(after === RESULTS ? "finish" : "next"));
+  setWords(find("span", next), say(after === RESULTS ? "finish" : "next"));
   const place =
     pages.includes(screen) && say("place", { number: pages.indexOf(screen) + 1, total: pages.length });
   const eyebrow = [route.course.sections[screen.section], place];

@@ -1,7 +1,7 @@
 // Shows one screen at a time, and keeps the page and the saved state in step with the learner.
 
 import { holds } from "./conditions.js";
-import { announce, button, dataOf, fill, find, findAll, icon, make } from "./dom.js";
+import { announce, button, dataOf, fill, find, findAll, icon, make, setWords } from "./dom.js";
 import { happen } from "./events.js";
 import { Learner } from "./learner.js";
 import { Library } from "./library.js";
@@ -262,12 +262,8 @@ export class Player {
     this.#showBlocks();
     for (const each of findAll("[data-variable]")) {
       const value = learner.value(each.dataset.variable ?? "");
-      each.textContent =
-        typeof value === "number"
-          ? fullNumeral(value)
-          : typeof value === "boolean"
-            ? say(value ? "yes" : "no")
-            : value;
+      const words = typeof value === "boolean" ? say(value ? "yes" : "no") : value;
+      setWords(each, typeof words === "number" ? fullNumeral(words) : words);
     }
     if (this.course.tracking.completion !== "action") learner.isComplete ||= hasDoneAll(route);
     showPager(

@@ -101,8 +101,9 @@ export const recordingBlock = (root, player, key) => {
   recording.onended = () => player.act([["end", key]]);
   // A browser draws no captions for sound alone.
   const [line, track] = [root.querySelector(".sy-cue"), recording.textTracks[0]];
+  // WebKit ignores a track's default attribute.
+  if (track) track.mode = line ? "hidden" : "showing";
   if (!line || !track) return;
-  track.mode = "hidden";
   track.oncuechange = () =>
     fill(line, ...Array.from(track.activeCues ?? [], (cue) => /** @type {VTTCue} */ (cue).getCueAsHTML()));
 };

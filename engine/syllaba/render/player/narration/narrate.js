@@ -1,6 +1,6 @@
 // Brings a screen's narration to life. Only a narrated course has this in its script.
 
-import { button, dataOf, fill, find, findAll, make } from "../dom.js";
+import { button, dataOf, fill, find, findAll, make, setWords } from "../dom.js";
 import { ADDITIONS } from "../player.js";
 import { say } from "../words.js";
 import { listening, playButton, soundControls, startSound } from "./controls.js";
@@ -19,7 +19,7 @@ const soundBar = (stage, audio, { captions, estimate }, timeline, player) => {
     const words = captions.find(([start, end]) => start <= time && time < end)?.[2] ?? "";
     timeline.veil(audio.paused ? null : time);
     caption.hidden = !listening.hasCaptions || !captions.length || audio.ended || (audio.paused && !time);
-    if (caption.textContent !== words) fill(caption, words);
+    setWords(caption, words);
   };
   const follow = () => {
     if (player.whileShown.aborted || !audio.isConnected) return;
