@@ -181,6 +181,16 @@ def final_quiz(learner):
     yield
 
 
+def checked_results(learner):
+    # The lessons' questions are practice, so the score is the quiz's.
+    results = learner.page.locator(".sy-results")
+    expect(results).to_contain_text("75%Course complete")
+    expect(results).to_contain_text("Score6 of 8Progress100%")
+    earned = [float(each.split()[0]) for each in results.locator(".sy-scores strong").all_inner_texts()]
+    assert earned == [0.83, 1, 0, 0.67, 1, 0.5, 0.75, 1, 1, 1, 1, 1, 6]
+    return results
+
+
 @pytest.mark.parametrize(
     ("kind", "width", "scheme"),
     [(Visit, 1280, "light"), (KeyboardVisit, 360, "dark")],
@@ -195,12 +205,7 @@ def test_a_learner_takes_the_whole_course_and_gets_the_worked_out_score(
         for _ in part(learner):
             assert learner.violations() == []
 
-    # The lessons' questions are practice, so the score is the quiz's.
-    results = learner.page.locator(".sy-results")
-    expect(results).to_contain_text("75%Course complete")
-    expect(results).to_contain_text("Score6 of 8Progress100%")
-    earned = [float(each.split()[0]) for each in results.locator(".sy-scores strong").all_inner_texts()]
-    assert earned == [0.83, 1, 0, 0.67, 1, 0.5, 0.75, 1, 1, 1, 1, 1, 6]
+    results = checked_results(learner)
     live = results.inner_text()
     learner.page.goto(learner.address)
     learner.is_at("~results")
