@@ -7,6 +7,7 @@ new files is matched with one of the old files, by the surest evidence first, an
 from collections import Counter
 from collections.abc import Callable, Container, Hashable, Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import orjson
 
@@ -18,29 +19,67 @@ _ALIKE = 70
 _Evidence = Callable[[Element], Hashable]
 
 
+class Arrival(NamedTuple):
+    """What came from another clone."""
+
+    files: Container[str]
+    attached: Container[str]
+    """The keys of the translations and comments that came with them."""
+
+
 def assign_keys(
-    old: list[Document], new: list[Document], source: Source | None = None, files: Container[str] = ()
+    old: list[Document],
+    new: list[Document],
+    source: Source | None = None,
+    files: Container[str] = (),
+    arrival: Arrival | None = None,
 ) -> None:
     """Give each element of `new` its key. `old` and `new` are two versions of the same `files`.
 
     Without `source`, they are judged as if the course had no other file and no history.
     """
 
+    def is_elsewhere(key: str) -> bool:
+        return source is not None and (path := source.file_of(key)) is not None and path not in files
+
     def is_free(key: str, element: Element) -> bool:
-        if source is None:
-            return True
-        elsewhere = (path := source.file_of(key)) is not None and path not in files
-        return not elsewhere and source.retired_type(key) in (None, element.kind.name)
+        return not source or (not is_elsewhere(key) and source.retired_type(key) in (None, element.kind.name))
 
     def wide(documents: list[Document]) -> list[Element]:
         return [each for document in documents for each in document.root.walk() if not each.kind.local]
 
     olds, news = wide(old), wide(new)
     matched = _Matching(olds, news, is_free, source).run()
+    if arrival:
+        _honour_claims(olds, news, matched, arrival, is_elsewhere)
     for element in news:
         if parts := element.parts():
             earlier = matched[element].parts() if element in matched else []
             _Matching(earlier, parts, lambda key, element: True, source).run()
+
+
+def _honour_claims(
+    olds: list[Element],
+    news: list[Element],
+    matched: dict[Element, Element],
+    arrival: Arrival,
+    is_elsewhere: Callable[[str], bool],
+) -> None:
+    """A colleague's element has the key that its file gives it, whatever this clone once did with that key.
+
+    Any other would be written out by `relink`, and cut the element from its translations in every clone.
+    """
+    held, earlier = {ids.COURSE, *(each.key for each in news)}, {each.key for each in olds}
+    # Settling a merge makes way for a colleague's element by writing out a new key for ours.
+    made_way = any(each.written_key == each.id and each not in matched for each in news)
+    for element in news:
+        key = element.claimed_key
+        if key in held or not (made_way or element.path in arrival.files) or is_elsewhere(key):
+            continue
+        if element not in matched or element.written_key or key in earlier or key in arrival.attached:
+            element.key = key
+            held.add(key)
+            matched.pop(element, None)
 
 
 @dataclass
@@ -164,9 +203,13 @@ def _likenesses(element: Element) -> list[Hashable]:
     return [(name, path, content), (name, path, None), (name, None, content), (name, None, None)]
 
 
-def _as_any_type(element: Element) -> Hashable:
+def shape(element: Element) -> Hashable:
     """A block stays itself as another type, if that holds the same kind of children."""
-    return element.kind.group, *element.kind.slots.items(), element.id, element.written_key
+    return element.kind.group, *element.kind.slots.items()
+
+
+def _as_any_type(element: Element) -> Hashable:
+    return shape(element), element.id, element.written_key
 
 
 def _content(element: Element) -> bytes:

@@ -1,15 +1,16 @@
 """Turns files that were changed directly into changes and batches of the history."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Container, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from syllaba.caller import EXTERNAL
-from syllaba.course import paths
+from syllaba.course import keyed_files, paths
 from syllaba.course.document import Document, read_document
-from syllaba.course.identity import assign_keys
-from syllaba.course.jsontext import Unreadable
+from syllaba.course.identity import Arrival, assign_keys
+from syllaba.course.jsontext import Unreadable, conflict_line
 from syllaba.journal import grouping, versions
 from syllaba.journal.announcements import Announcements
 from syllaba.journal.batches import Origin
@@ -45,9 +46,9 @@ class Entering:
         self._ledger.take_in(Revision(self._index, reading.after, reading.new))
 
     def enter(self, sightings: list[Sighting], git: Git) -> None:
-        reading = self._read(sightings)
-        times = {each.path: self._time_of(each) for each in sightings}
         commands = {path: command for command, written in git.writes(sightings) for path in written}
+        reading = self._read(sightings, self._arrival(sightings, commands))
+        times = {each.path: self._time_of(each) for each in sightings}
         clues: dict[str, grouping.Clues] = {path: set() for path in reading.after}
         clues |= grouping.clues(reading.old, reading.new)
         for path in commands:
@@ -85,7 +86,25 @@ class Entering:
         at = sighting.modified if is_edit else sighting.changed
         return min(max(at, previous or 0), time.time())
 
-    def _read(self, sightings: list[Sighting]) -> _Reading:
+    def _arrival(self, sightings: list[Sighting], by_git: Container[str]) -> Arrival:
+        files, attached = set(), set[str]()
+        for each in sightings:
+            if each.path in by_git or self._had_conflict(each.path):
+                files.add(each.path)
+                if keyed_files.is_keyed(each.path):
+                    with suppress(Unreadable):
+                        names = keyed_files.entries_in(each.content)
+                        attached.update(keyed_files.split(name)[0].partition("/")[0] for name in names)
+        return Arrival(files, attached)
+
+    def _had_conflict(self, path: str) -> bool:
+        """What git brought into such a file is seen only once its markers are gone."""
+        version, blobs = self._index.version(path), self._index.blobs
+        if version is None or version.is_readable or not blobs.has(version.hash):
+            return False
+        return blobs.can_be_text(version.hash) and bool(conflict_line(blobs.get(version.hash)))
+
+    def _read(self, sightings: list[Sighting], arrival: Arrival | None = None) -> _Reading:
         reading = _Reading()
         for each in sightings:
             digest = self._keep(each)
@@ -100,7 +119,7 @@ class Entering:
                     )
         self._add_twins(reading)
         old, new = (list(filter(None, each.values())) for each in (reading.old, reading.new))
-        assign_keys(old, new, self._index, set(reading.new))
+        assign_keys(old, new, self._index, set(reading.new), arrival)
         for path, document in reading.new.items():
             if document and (version := reading.after[path]):
                 reading.after[path] = Version.of(version.hash, document)
@@ -124,8 +143,8 @@ class Entering:
 
     def _add_twins(self, reading: _Reading) -> None:
         """Read again the files that hold a copy of an element which went: the copy takes its key."""
-        staying = {id for document in reading.new.values() for id in _ids(document)}
-        for id in {id for document in reading.old.values() for id in _ids(document)} - staying:
+        (ids, keys), (ids_now, keys_now) = _names(reading.old.values()), _names(reading.new.values())
+        for id in (ids - ids_now) | (keys - keys_now):
             for _, _, path in self._index.holders(id):
                 if (
                     path not in reading.after
@@ -137,5 +156,7 @@ class Entering:
                     reading.new[path] = versions.parse(self._index.blobs, path, version.hash)
 
 
-def _ids(document: Document | None) -> set[str]:
-    return {each.id for each in document.root.walk() if not each.kind.local} if document else set()
+def _names(documents: Iterable[Document | None]) -> tuple[set[str], set[str]]:
+    """Their ids, and the keys that they write out: a merge can bring one in as another element's id."""
+    wide = [each for found in documents if found for each in found.root.walk() if not each.kind.local]
+    return {each.id for each in wide}, {each.written_key for each in wide if each.written_key}

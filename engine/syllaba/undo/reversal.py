@@ -16,6 +16,7 @@ from syllaba.undo.attempt import Attempt, Kept
 from syllaba.undo.creations import Creations
 from syllaba.undo.exact import exact_versions
 from syllaba.undo.new_errors import Errors, added_errors, is_wording
+from syllaba.undo.replaced import replaced_parts
 from syllaba.undo.selection import Selection
 from syllaba.undo.sketch import Sketch
 from syllaba.undo.trails import Trails
@@ -49,7 +50,7 @@ def reverse(
         part: files.NO_COPY
         for part in planner.units
         if trails.of[part].newest.run.is_lost and paths.is_document(part.key)
-    }
+    } | replaced_parts(planner.untouched, trails)
     while True:
         reversal = planner.plan(unselected, blamed)
         errors = added_errors(journal.past, reversal.revision, planner.earlier_states())
@@ -63,7 +64,7 @@ class _Planner:
     def __init__(self, journal: Journal, trails: Trails, frozen: set[str], selected: Selection) -> None:
         self._journal, self._trails, self._frozen = journal, trails, frozen
         self._entries = selected.entries
-        self._untouched = CourseView(journal.index)
+        self.untouched = CourseView(journal.index)
         self._course_before = cache(journal.past.course_before)
         self.units = trails.units()
 
@@ -80,7 +81,7 @@ class _Planner:
             wanted = {part: self._trails.of[part] for part in self.units if part not in staying}
             sketch = Sketch(CourseView(journal.index), journal.past)
             attempt = Attempt(
-                sketch, self._untouched, self._course_before, self._trails, wanted, unselected, dict(blamed)
+                sketch, self.untouched, self._course_before, self._trails, wanted, unselected, dict(blamed)
             )
             attempt.entries = self._entries
             if frozen and (found := {part for part in wanted if frozen & soundness.files_of(attempt, part)}):
