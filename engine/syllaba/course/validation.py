@@ -102,7 +102,11 @@ def _check_named(
     for element in elements:
         found += (own := check_content(element))
         if (id := element.id) not in twins and len(holders := view.find(id)) > 1:
-            twins[id] = dict(sorted(Counter(each.path for each in holders if view.shows(each)).items())[:4])
+            # An unreadable file is known only as it last was, and the block may have left it since.
+            holders = [each for each in holders if each.path not in view.unreadable]
+            if len(holders) > 1:
+                files = Counter(each.path for each in holders if view.shows(each))
+                twins[id] = dict(sorted(files.items())[:4])
         if id in twins:
             found.append(_duplicate(element, twins[id]))
         if parts := element.children and element.parts():
