@@ -86,15 +86,28 @@ def test_two_additions_that_share_only_a_key_stay_two():
     assert b"Mine." in merged["screens/y.json"] and merged["screens/z.json"] == theirs["screens/z.json"]
 
 
-def test_of_two_additions_with_one_id_the_one_with_a_translation_keeps_it():
-    ours, theirs = tree(x=[A, B], y=[text("new", "Mine.")], z=[]), tree(x=[A, B], y=[], z=[text("new")])
-    french = {"translations/fr/screens/y.json": b'{"entries": {"new:text": {}}}'}
+def test_translations_follow_the_one_of_two_additions_that_gets_another_id():
+    def with_french(files, words):
+        return files | {"translations/fr/screens/y.json": dump({"entries": {"new:text": {"text": words}}})}
 
-    assert list(settle(BASE, ours | french, theirs, 0, as_git_leaves(BASE, ours, theirs).get).files) == [
-        "screens/z.json"
-    ]
-    with pytest.raises(Rejected, match="each has translations"):
-        settle(BASE, ours | french, theirs | french, 0, {}.get)
+    ours = with_french(tree(x=[A, B], y=[text("new", "Mine.")], z=[]), "Le mien.")
+    theirs = with_french(tree(x=[A, B], y=[], z=[text("new")]), "Le tien.")
+
+    merged = {path: json.loads(content) for path, content in settled(BASE, ours, theirs).items()}
+
+    assert merged["translations/fr/screens/y.json"]["entries"] == {
+        f"{merged['screens/y.json']['blocks'][0]['key']}:text": {"text": "Le mien."},
+        "new:text": {"text": "Le tien."},
+    }
+
+
+def test_an_edit_since_the_merge_stays_on_both_sides_of_a_conflict():
+    theirs, later = tree(x=[B], y=[], z=[]), text("later")
+    left = as_git_leaves(BASE, MOVED, theirs) | {"screens/y.json": tree(y=[A, later])["screens/y.json"]}
+
+    marked = settle(BASE, MOVED, theirs, 0, left.get).files["screens/y.json"]
+
+    assert [json.loads(keeping(side, marked))["blocks"] for side in (0, 1)] == [[A, later], [later]]
 
 
 def test_no_merge_across_screens_loses_an_edit_or_doubles_or_revives_a_block():

@@ -29,23 +29,31 @@ def install(course: CourseArgument = None, as_json: JsonOption = False) -> None:
 @git.command()
 def settle(course: CourseArgument = None, as_json: JsonOption = False) -> None:
     """After a pull, merge what spans files and follow renames. Exits with 1 if it marks a conflict."""
-    from syllaba_cli.connecting.git_merges import settle_latest
+    from syllaba_cli.connecting.git_settling import settle_merges
 
     def show(answer: Answer) -> None:
         for note in answer["notes"]:
             say(plain(note))
         for path in dict.fromkeys((*answer["files"], *answer["conflicts"])):
             say(f"  {'conflict' if path in answer['conflicts'] else 'merged  '}  {plain(path)}")
-        show_relinked(answer["relinked"])
+        # That batch lacks the merged files, so undoing it would take back only a part of this.
+        show_relinked(answer["relinked"] | {"batch": None})
+        for reason in answer["unsettled"]:
+            say(f"Not settled: {plain(reason)}")
+        if len(answer["conflicts"]) > 1:
+            say("Where files are marked for one element, keep the same side in each.")
         if answer["conflicts"]:
-            say("Keep the same side in each of those files, and delete one that this leaves empty.")
-        is_changed = answer["files"] or answer["relinked"]["batch"]
-        say("Add the changed files to git." if is_changed else "Nothing is left to settle.")
+            say("Keep one side of each conflict, delete a file that this leaves empty, and run this again.")
+        elif answer["files"] or answer["relinked"]["batch"]:
+            say("Add the changed files to git.")
+        elif not answer["unsettled"]:
+            say("Nothing is left to settle.")
 
     with open_course(course) as opened:
-        answer = settle_latest(opened.root)
-        report(answer | {"relinked": opened.run("syllaba_relink", {}, caller(), whole=True)}, show)
-    if answer["conflicts"]:
+        answer = settle_merges(opened.root)
+        relinked = opened.run("syllaba_relink", {"after_merge": True}, caller(), whole=True)
+        report(answer | {"relinked": relinked}, show)
+    if answer["conflicts"] or answer["unsettled"]:
         raise typer.Exit(1)
 
 

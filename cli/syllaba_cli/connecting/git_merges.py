@@ -1,96 +1,140 @@
-"""Finds the commits of the merge or rebase that git is making or has just made, and settles it."""
+"""Finds the merges that git is making or has made on this branch, by the traces that it leaves."""
 
-import io
 import os
+import re
+from collections import Counter
+from collections.abc import Container, Iterator
 from itertools import pairwise
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from syllaba.course import paths
-from syllaba.course.jsontext import Unreadable
-from syllaba.errors import Rejected
-from syllaba.merging.courses import Settlement, matters, settle
 from syllaba.merging.lists import OURS, THEIRS
-from syllaba.unjournaled import read_bytes, read_text, write_bytes, write_text
+from syllaba.unjournaled import read_text
 from syllaba_cli.connecting.git_setup import run_git
 
-_SETTLED = "syllaba-settled"
-"""In git's folder. A conflict that was settled for the side that git had chosen must not be marked again."""
+_LOG = "log", "--no-show-signature", "--encoding=UTF-8"
+_SQUASHED = re.compile(r"^commit ([0-9a-f]{40,})$", re.MULTILINE)
+_ONTO = re.compile(r"\(finish\): \S+ onto ([0-9a-f]{40,})$")
 
 
-class _Merge(NamedTuple):
+class Merge(NamedTuple):
+    name: str
+    """Differs when a merge is taken back and made again."""
     ours: str
     theirs: str
     local: int
     base: str | None = None
+    stop: str = ""
+    """For one that awaits its commit: what names it once it has that."""
+    is_guess: bool = False
+    last_step: "Merge | None" = None
+    """Of a rebase that has stopped, should the steps before it be past settling."""
 
 
-def settle_latest(root: Path) -> dict[str, Any]:
-    done = Settlement({}, [], [])
-    if merge := _latest(root):
-        record = _in_git(root, _SETTLED)
-        name = f"{merge.ours} {merge.theirs} {_ask(root, 'rev-parse', '--show-prefix')}\n"
-        if name not in (settled := read_text(record) or ""):
-            done = _settlement(root, merge)
-            for path, content in done.files.items():
-                if content is None:
-                    (root / path).unlink()
-                else:
-                    write_bytes(root / path, content)
-            if done.files:
-                write_text(record, settled + name)
-    return {"ok": True, "files": list(done.files), "conflicts": done.conflicts, "notes": done.notes}
+class _Commit(NamedTuple):
+    id: str
+    parents: str
+    authored: str
+    subject: str
 
 
-def _settlement(root: Path, merge: _Merge) -> Settlement:
-    base = merge.base or _ask(root, "merge-base", merge.ours, merge.theirs)
-    listing = "diff-tree", "-r", "-z", "--name-only", "--no-renames", "--relative", base
-    changed = {path for side in merge[:2] for path in _ask(root, *listing, side).split("\0")}
-    wanted = [path for path in changed | {paths.COURSE_FILE} if matters(path) and path.isprintable()]
-    earlier, ours, theirs = (_tree(root, commit, wanted) for commit in (base, merge.ours, merge.theirs))
-    try:
-        return settle(earlier, ours, theirs, merge.local, lambda path: read_bytes(root / path))
-    except Unreadable as problem:
-        message = f"One of the merged commits has a file that cannot be read: {problem.reason}."
-        raise Rejected(problem.code, message, "Check moved and removed blocks by hand.") from None
+class Repository:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.folder = Path(self.ask("rev-parse", "--absolute-git-dir"))
 
+    def ask(self, *words: str, lines: list[str] | None = None) -> str:
+        given = os.fsencode("".join(f"{each}\n" for each in lines or ()))
+        return os.fsdecode(run_git(self.root, *words, input=given)).removesuffix("\n")
 
-def _latest(root: Path) -> _Merge | None:
-    if _in_git(root, "MERGE_HEAD").exists():
-        ours, theirs = _ask(root, "rev-parse", "HEAD", "MERGE_HEAD").split()
-        return _Merge(ours, theirs, OURS)
-    if _in_git(root, "rebase-merge").exists() and _in_git(root, "REBASE_HEAD").exists():
-        ours, theirs, base = _ask(root, "rev-parse", "HEAD", "REBASE_HEAD", "REBASE_HEAD^").split()
-        return _Merge(ours, theirs, THEIRS, base)
-    if not _in_git(root, "logs/HEAD").exists():
-        return None
-    log = _ask(root, "log", "--walk-reflogs", "-1000", "--no-show-signature", "--format=%H%x00%P%x00%gs")
-    is_rebase = False
-    for (commit, parents, subject), (before, *_) in pairwise(line.split("\0") for line in log.split("\n")):
-        command, _, outcome = subject.partition(": ")
-        is_rebase = is_rebase or command.endswith("(finish)")
-        if is_rebase:
-            if command.endswith("(start)"):
-                return _Merge(commit, before, THEIRS)
-        elif command == "commit (merge)" or outcome.startswith("Merge made by"):
-            return _Merge(before, parents.split()[-1], OURS)
-        elif not command.startswith("commit"):
-            break
-    return None
+    def has_commits(self) -> bool:
+        return bool(self.ask("rev-list", "-1", "--ignore-missing", "HEAD", "--"))
 
+    def uncommitted(self, stops: Container[str]) -> Iterator[Merge]:
+        """What git has put in the files, and in no commit. `stops` are those that were settled."""
+        head = self.ask("rev-parse", "HEAD")
+        onto = self._note("rebase-merge/onto") or self._note("rebase-apply/onto")
+        if theirs := self._note("MERGE_HEAD"):
+            yield self._stopped("MERGE_HEAD", head, theirs, OURS)
+        elif onto and (pick := self._note("REBASE_HEAD")):
+            step = self._stopped("REBASE_HEAD", head, pick, THEIRS, f"{pick}^")
+            ours, base = self._before_picks(head, f"{pick}^", onto, stops)
+            yield step._replace(ours=ours, base=base, last_step=step)
+        elif pick := self._note("CHERRY_PICK_HEAD"):
+            yield self._stopped("CHERRY_PICK_HEAD", head, pick, OURS, f"{pick}^")
+        elif found := _SQUASHED.search(read_text(self.folder / "SQUASH_MSG") or ""):
+            # The message stays when the files are put back.
+            yield self._stopped("SQUASH_MSG", head, found[1], OURS)._replace(is_guess=True)
+        elif stash := self._newest_stash():
+            yield Merge(stash.id, head, stash.id, THEIRS, stash.parents.split()[0], is_guess=True)
 
-def _tree(root: Path, commit: str, wanted: list[str]) -> dict[str, bytes]:
-    asked = b"".join(os.fsencode(f"{commit}:./{path}\n") for path in wanted)
-    answers, files = io.BytesIO(run_git(root, "cat-file", "--batch", input=asked)), {}
-    for path in wanted:
-        if (size := answers.readline().split()[-1]) != b"missing":
-            files[path] = answers.read(int(size) + 1)[:-1]
-    return files
+    def committed(self, done: Container[str]) -> Iterator[Merge]:
+        """Newest first, without those that are `done` or were settled while git had stopped."""
+        for name, commit, before, action in self._moves():
+            if name in done:
+                continue
+            command, _, outcome = action.partition(": ")
+            merge = None
+            if onto := _ONTO.search(action):
+                ours, base = self._before_picks(commit.id, before, onto[1], done)
+                merge = Merge(name, ours, before, THEIRS, base)
+            elif command == "commit (merge)" or outcome.startswith("Merge made by"):
+                merge = Merge(name, before, commit.parents.split()[-1], OURS)
+            elif "cherry-pick" in command and (pick := self._original(commit)):
+                merge = Merge(name, before, pick, OURS, f"{pick}^")
+            elif action == "commit: Squashed commit of the following:":
+                found = _SQUASHED.search(self.ask(*_LOG, "-1", "--format=%B", commit.id, "--"))
+                merge = found and Merge(name, before, found[1], OURS)
+            if merge and (outcome.startswith("Merge made by") or f"{before} {merge.theirs}" not in done):
+                yield merge
 
+    def _moves(self) -> Iterator[tuple[str, _Commit, str, str]]:
+        """The branch's way to its commit: each move's name, its commit, the one before, and its command."""
+        branch = self.ask("rev-parse", "--symbolic-full-name", "HEAD")
+        log = self.ask(*_LOG, "-g", "-1000", "--format=%H%x00%P%x00%at%x00%s%x00%gs", branch, "--")
+        entries = [line.split("\0") for line in log.split("\n") if line]
+        left, sought = Counter(entry[0] for entry in entries), None
+        for (*fields, action), (before, *_) in pairwise(entries):
+            commit = _Commit(*fields)
+            left[commit.id] -= 1
+            if sought in (None, commit.id):
+                # What a reset took back is no part of the branch.
+                sought = commit.id if action.startswith(("reset", "checkout", "branch")) else None
+                if not sought:
+                    yield f"{commit.id} {left[commit.id]}", commit, before, action
 
-def _in_git(root: Path, name: str) -> Path:
-    return root / _ask(root, "rev-parse", "--git-path", name)
+    def _before_picks(self, copy: str, original: str, onto: str, stops: Container[str]) -> tuple[str, str]:
+        """Go back from both past the commits that a rebase copied, as far as one dropped or settled."""
+        lines = (self._commits("--first-parent", f"{onto}..{tip}") for tip in (copy, original))
+        for new, old in zip(*lines, strict=False):
+            is_copy = (new.authored, new.subject) == (old.authored, old.subject) and old.parents
+            if not is_copy or f"{new.parents} {old.id}" in stops:
+                break
+            copy, original = new.parents.split()[0], old.parents.split()[0]
+        return copy, original
 
+    def _original(self, copy: _Commit) -> str | None:
+        """Git keeps no word of what it cherry-picked, but the copy has its date and subject."""
+        others = self._commits("--all", f"--max-age={copy.authored}", "--not", copy.id)
+        return next((each.id for each in others if each[2:] == copy[2:] and each.parents), None)
 
-def _ask(root: Path, *words: str) -> str:
-    return os.fsdecode(run_git(root, *words)).removesuffix("\n")
+    def _newest_stash(self) -> _Commit | None:
+        """Once applied, as by `pull --autostash`, a stash is only a loose object that nothing names."""
+        objects = self.root / self.ask("rev-parse", "--git-path", "objects")
+        loose = [file.parent.name + file.name for file in objects.glob("??/*")]
+        typed = self.ask("cat-file", "--buffer", "--batch-check=%(objecttype) %(objectname)", lines=loose)
+        commits = re.findall(r"^commit (\w+)$", typed, re.MULTILINE)
+        found = self._commits("--no-walk", "--glob=refs/stas[h]", "--stdin", lines=commits)
+        stashes = (each for each in found if " " in each.parents)
+        return next((each for each in stashes if each.subject.startswith(("WIP on ", "On "))), None)
+
+    def _commits(self, *words: str, lines: list[str] | None = None) -> list[_Commit]:
+        log = self.ask(*_LOG, "--format=%H%x00%P%x00%at%x00%s", *words, "--", lines=lines)
+        return [_Commit(*line.split("\0")) for line in log.split("\n") if line]
+
+    def _stopped(self, note: str, head: str, theirs: str, local: int, base: str | None = None) -> Merge:
+        stop = f"{head} {theirs}"
+        return Merge(f"{stop} {(self.folder / note).stat().st_mtime_ns}", head, theirs, local, base, stop)
+
+    def _note(self, name: str) -> str:
+        return (read_text(self.folder / name) or "").partition("\n")[0]

@@ -25,7 +25,7 @@ class Merged(NamedTuple):
 def merge_file(path: str, base: bytes, ours: bytes, theirs: bytes) -> Merged:
     """`path` starts at the repository. `base` is empty if both made the file. Raises `Unreadable`."""
     inner = found[1] if (found := _IN_COURSE.search(path)) else path
-    one, other = _favouring_each(inner, base or None, ours, theirs)
+    one, other = favouring_each(inner, base or None, ours, theirs)
     style = Style.of(ours)
     if not identical(one, other):
         return Merged(with_markers(style, one, other), True)
@@ -33,7 +33,7 @@ def merge_file(path: str, base: bytes, ours: bytes, theirs: bytes) -> Merged:
     return Merged(next(unchanged, None) or style.dump(one), False)
 
 
-def _favouring_each(path: str, base: bytes | None, ours: bytes, theirs: bytes) -> list[Any]:
+def favouring_each(path: str, base: bytes | None, ours: bytes, theirs: bytes) -> list[Any]:
     """The merged file twice: with our side of each collision, and with theirs."""
     if paths.is_document(path):
         earlier = [read_document(path, base)] if base else []

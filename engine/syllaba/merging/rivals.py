@@ -1,52 +1,63 @@
 """Tells apart two elements to which two branches gave one id, such as a `summary` each."""
 
 import zlib
-from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 import orjson
 
-from syllaba.course import ids, kinds, paths
+from syllaba.course import ids, keyed_files, kinds, paths
 from syllaba.course.difference import identical
 from syllaba.course.document import Document, Element
-from syllaba.errors import Rejected
 from syllaba.merging.documents import elements_of, follow
 
 
-def separate(
-    base: list[Document], sides: list[list[Document]], local: int, is_attached: Callable[[int, str], bool]
-) -> Iterator[str]:
-    """Give one of each pair another id, and a key of its own, and say so. Its side's references follow.
+class Separation(NamedTuple):
+    notes: list[str]
+    keys: dict[str, str]
+    """The local side's new keys, by their earlier ones."""
 
-    Translations and comments hang on a key, so an element that `is_attached` to any must keep it.
-    """
+
+def separate(base: list[Document], sides: list[list[Document]], local: int) -> Separation:
+    """Give the local one of each pair another id, and a key of its own. Its side's references follow."""
     earlier = {each.key for each in elements_of(base)}
-    added = [
+    own, others = (
         {each.id: each for each in elements_of(side) if not each.kind.local and each.key not in earlier}
-        for side in sides
-    ]
-    renamed: tuple[dict[str, str], ...] = {}, {}
-    for id in [id for id in added[0] if id in added[1] and id != paths.PLAN_FILE]:
-        if _are_one(added[0][id], added[1][id]):
-            continue
-        shares_key = (key := added[0][id].key) == added[1][id].key
-        free = [side for side in (local, 1 - local) if not (shares_key and is_attached(side, key))]
-        if not free:
-            message = f"Both added a different {id!r}, and each has translations or comments."
-            hint = "Take the merge back, add yours again under another id, remove the first, and merge again."
-            raise Rejected("unsettled", message, hint)
-        now = renamed[free[0]][id] = _rename(added[free[0]][id], shares_key)
-        whose = "yours" if free[0] == local else "your colleague's"
-        yield f"Both added a different {id!r}. Both stay, and {whose} is now {now!r}."
-    for side, names in zip(sides, renamed, strict=True):
-        if names:
-            follow(elements := elements_of(side), names)
-            for section in elements:
-                section.listed[:] = [names.get(id, id) for id in section.listed]
-    # A side that has renamed its own since still gives it the key of the other's.
-    others = {each.key: each.id for each in added[1 - local].values()}
-    for element in added[local].values():
-        if others.get(element.key, element.id) != element.id:
-            _set_key(element, f"{element.key}~")
+        for side in (sides[local], sides[1 - local])
+    )
+    holders = {each.key: each for each in others.values()}
+    taken = earlier | holders.keys() | {each.key for each in own.values()}
+    done, names = Separation([], {}), {}
+    for id, element in own.items():
+        key = element.key
+        if id in others and id != paths.PLAN_FILE:
+            if _are_one(element, others[id]):
+                continue
+            names[id] = _rename(element, key in holders)
+            done.notes.append(f"Both added a different {id!r}. Both stay, and yours is now {names[id]!r}.")
+        elif key in holders:
+            # One side has renamed its own since, which still has the key of the other's.
+            _set_key(element, _made_id(element) if id in taken else id)
+            element.set("key", element.key, after="id")
+            done.notes.append(f"Both added a different {key!r}. Both stay, and yours is still {id!r}.")
+        if element.key != key:
+            done.keys[key] = element.key
+    if names:
+        follow(elements := elements_of(sides[local]), names)
+        for section in elements:
+            section.listed[:] = [names.get(id, id) for id in section.listed]
+    return done
+
+
+def rekeyed(content: bytes, keys: dict[str, str]) -> bytes:
+    """A file of translations or comments, whose entries hang on keys."""
+
+    def name_now(name: str) -> str:
+        key = keyed_files.split(name)[0].partition("/")[0]
+        return keys.get(key, key) + name.removeprefix(key)
+
+    entries = keyed_files.entries_in(content)
+    now = {name_now(name): entry for name, entry in entries.items()}
+    return content if now.keys() == entries.keys() else keyed_files.dump(now, content) or content
 
 
 def _are_one(one: Element, other: Element) -> bool:
@@ -57,9 +68,13 @@ def _are_one(one: Element, other: Element) -> bool:
     return identical(*(each.to_json(shallow=True) | {"key": 0, "screens": 0} for each in (one, other)))
 
 
+def _made_id(element: Element) -> str:
+    """The ending follows from the content, so that settling a merge again gives the same id."""
+    return f"{ids.slug(element.id, 70) or 'x'}-{zlib.crc32(orjson.dumps(element.to_json())) >> 16:04x}"
+
+
 def _rename(element: Element, needs_key: bool) -> str:
-    # The ending follows from the content, so that settling a merge again gives the same id.
-    id = f"{ids.slug(element.id, 70) or 'x'}-{zlib.crc32(orjson.dumps(element.to_json())) >> 16:04x}"
+    id = _made_id(element)
     if needs_key:
         _set_key(element, id)
     element.set("id", id)

@@ -9,11 +9,16 @@ from syllaba.course.rules import renames
 from syllaba.journal.past import Past
 from syllaba.operations.call import Call
 from syllaba.operations.declare import Answer, Arguments, records
-from syllaba.operations.writing import Writing
+from syllaba.operations.writing import Writing, write
+
+
+class Relink(Arguments):
+    after_merge: bool = False
+    """It is then a batch of its own, and no part of the request that an agent last marked."""
 
 
 @records("syllaba_relink", listed=False, whole_course=True)
-def relink(call: Call, request: Arguments) -> Answer:
+def relink(call: Call, request: Relink) -> Answer:
     """Have references to an element's earlier id, or a media file's earlier path, name the present one, and
     write out each key that only the history knows."""
     from syllaba.media.relinking import follow_renames
@@ -36,6 +41,8 @@ def relink(call: Call, request: Arguments) -> Answer:
         followed = [{"was": was, "id": id} for was, id in now.items()]
         return {"followed": followed, "keyed": [each.address for each in keyless], "notes": notes}
 
+    if request.after_merge:
+        return write(call, edit, "git settle", kind="edit")
     return call.write(edit, None if call.caller.is_agent else "relink")
 
 

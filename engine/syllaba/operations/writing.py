@@ -23,7 +23,12 @@ class Writing(Draft):
 
 
 def write(
-    call: Call, edit: Callable[[Writing], Answer | None], request: str | None = None, *, dry_run: bool = False
+    call: Call,
+    edit: Callable[[Writing], Answer | None],
+    request: str | None = None,
+    *,
+    kind: Kind | None = None,
+    dry_run: bool = False,
 ) -> Answer:
     draft = Writing(call.journal, call.caller)
     answer = edit(draft) or {}
@@ -34,7 +39,7 @@ def write(
     if call.caller.connection:
         call.seen.check(call.connection, revision, call.journal.past)
     caused = effects.caused(revision.course_before, draft, revision.steps)
-    answer = commit(call, revision, request=request, dry_run=dry_run) | answer
+    answer = commit(call, revision, kind, request, dry_run=dry_run) | answer
     return answer | {"diagnostics": [each.to_json() for each in caused]}
 
 
