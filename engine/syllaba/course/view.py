@@ -90,6 +90,12 @@ class CourseView:
             found for path in ordered if path not in self.unreadable and (found := self._documents.get(path))
         ]
 
+    def keys_by_id(self) -> dict[str, str]:
+        """The key of each element whose id is not its key."""
+        if not self._has_all:
+            self.read_all()
+        return {id: each.key for id, holders in self._by_id.items() for each in holders if each.key != id}
+
     def _register(self, element: Element) -> None:
         for each in element.walk():
             self._by_key[each.key] = each

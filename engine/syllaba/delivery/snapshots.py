@@ -107,6 +107,4 @@ def take(view: CourseView, files: JournaledFiles) -> tuple[Snapshot, list[Diagno
         )
     roots = [document.root for path in view.document_paths() if (document := view.document(path))]
     screens = {root.id: root for root in roots if root.kind is kinds.SCREEN}
-    named = (each for root in roots for each in root.walk() if not each.kind.local)
-    keys = {each.id: each.key for each in named if each.data.get("id", each.key) != each.key}
-    return Snapshot(view.course, screens, keys, files), found
+    return Snapshot(view.course, screens, view.keys_by_id(), files), found

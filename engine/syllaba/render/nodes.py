@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import cache
-from types import SimpleNamespace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from syllaba.course.document import Element
 from syllaba.course.fields import Refers
@@ -12,14 +11,18 @@ from syllaba.course.models.base import Solution
 from syllaba.course.references import relinked
 
 
-class Node(SimpleNamespace):
+class Node:
     """Has each field of its model, and `type`, `key` and `traits`. A part's key is local to its block.
 
     `written` is its JSON, where references are still ids.
     """
 
-    __getitem__ = SimpleNamespace.__getattribute__
+    __getitem__ = object.__getattribute__
     """Jinja's filters try an item before an attribute, and failing is slow."""
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any: ...
 
     def solution(self) -> Solution | None:
         """For a question. A node has its model's fields, and so spares a build validating it again."""
@@ -36,7 +39,8 @@ class Node(SimpleNamespace):
 
 
 @cache
-def _layout(kind: Kind) -> tuple[dict[str, Any], list[str]]:
+def _layout(kind: Kind) -> tuple[type[Node], list[str]]:
+    """A class that holds the kind's defaults, and the fields that refer to ids."""
     defaults = {name: kind.default(name) for name in kind.fields}
     defaults |= {"type": kind.name, "traits": kind.traits, "_model": kind.model}
     referring = [
@@ -44,22 +48,21 @@ def _layout(kind: Kind) -> tuple[dict[str, Any], list[str]]:
         for name, pointers in kind.pointers.items()
         if any(isinstance(pointer, Refers) for pointer in pointers.values())
     ]
-    return defaults, referring
+    return type("Node", (Node,), defaults), referring
 
 
 def node_of(element: Element, key_of: Callable[[str], str]) -> Node:
-    defaults, referring = _layout(element.kind)
-    node = Node()
-    fields = vars(node)
-    fields |= defaults
-    fields |= element.data
+    made, referring = _layout(element.kind)
+    node, data = made(), element.data
+    fields = node.__dict__ = data.copy()
     fields["key"] = element.key.rpartition("/")[2]
-    fields["written"] = element.data
+    fields["written"] = data
     for name in referring:
-        if fields[name]:
+        if data.get(name):
             fields[name] = _without_nulls(relinked(element, name, key_of))
     for slot, children in element.children.items():
-        fields[slot] = [node_of(child, key_of) for child in children] if children else []
+        if children or slot in data:
+            fields[slot] = [node_of(child, key_of) for child in children]
     return node
 
 

@@ -10,8 +10,7 @@ from syllaba.render.nodes import Node
 
 
 def _given(node: Node, *names: str) -> dict[str, Any]:
-    fields = vars(node)
-    return {name: value for name in names if (value := fields.get(name))}
+    return {name: value for name in names if (value := getattr(node, name, None))}
 
 
 def is_recorded(action: dict[str, Any]) -> bool:

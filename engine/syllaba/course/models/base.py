@@ -1,6 +1,7 @@
 """What all elements, all blocks and all questions share."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple
 
 from pydantic import Field
@@ -66,13 +67,18 @@ class Named(Model):
     key: str | None = Field(None, description="Written by Syllaba after a rename. Never set it.")
 
 
+@cache
+def _required_words(model: type[Model]) -> list[str]:
+    required = [name for name, field in model.model_fields.items() if field.is_required()]
+    return [name for name in required if name in ("text", "match", "front", "back")]
+
+
 class Item(Named):
     local = True
 
     def flaws(self) -> Iterator[Flaw]:
-        for name in ("text", "match", "front", "back"):
-            is_blank = isinstance(words := self.__dict__.get(name), str) and not words.strip()
-            if is_blank and type(self).model_fields[name].is_required():
+        for name in _required_words(type(self)):
+            if not getattr(self, name).strip():
                 yield Flaw("empty-text", "warning", f"It has no {name}.", f"Set {name}, or remove it.")
 
 
