@@ -242,7 +242,7 @@ def test_narration_plays_and_what_it_cues_can_be_shown_at_once(course, review):
     assert client.page.locator(".sy-narration audio").evaluate("audio => audio.duration") > 1
 
 
-def test_a_click_on_the_transcript_comments_on_its_screen(course, review):
+def test_a_click_outside_the_blocks_comments_on_the_screen_or_the_course(course, review):
     course.human.update("welcome", narration="Listen closely.")
     client = review(course).begin()
     client.page.locator(".sy-transcript summary").click()
@@ -251,8 +251,19 @@ def test_a_click_on_the_transcript_comments_on_its_screen(course, review):
     client.page.get_by_label("Your comment").fill("Too stern.")
     client.press("Done")
 
-    (comment,) = json.loads(client.save().read_text("utf-8"))["comments"]
-    assert (comment["key"], comment["text"]) == ("welcome", "Too stern.")
+    for part in (".sy-screen > h1", ".sy-eyebrow"):
+        client.page.locator(part).click()
+        expect(client.page.get_by_label("Your comment")).to_have_value("Too stern.")
+        client.press("Done")
+    client.page.locator(".sy-cover-title").click()
+    client.page.get_by_label("Your comment").fill("Rename it.")
+    client.press("Done")
+
+    comments = json.loads(client.save().read_text("utf-8"))["comments"]
+    assert {each["key"]: each["text"] for each in comments} == {
+        "welcome": "Too stern.",
+        "course": "Rename it.",
+    }
 
 
 def test_two_tabs_lose_nothing_and_another_browser_goes_on_from_the_file(course, review):

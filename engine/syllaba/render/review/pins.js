@@ -9,6 +9,7 @@ import { writeOn } from "./writing.js";
 const COURSE_CONTROLS =
   "a, button, input, select, textarea, label, summary, video, audio, fieldset, [role=button], " +
   "[role=tab], [data-term], .sy-flip, .sy-tip, .review-pin";
+const SCREENS_OWN = ".sy-eyebrow, .sy-screen > h1, .sy-transcript";
 
 /** @type {WeakMap<Element, {key: string, control: HTMLElement}>} */
 const pins = new WeakMap();
@@ -60,18 +61,19 @@ export const startPins = () => {
   notebook.addEventListener("change", countPins);
   addPins();
 
-  /** @type {HTMLElement | null} The block that was pressed, away from all that a learner would operate. */
+  const page = find(".sy-main");
+  /** @type {HTMLElement | null} The part that was pressed, away from all that a learner would operate. */
   let pressed = null;
-  stage.addEventListener("pointerdown", (event) => {
+  page.addEventListener("pointerdown", (event) => {
     const isBusy = targetOf(event, COURSE_CONTROLS) || find(".sy-tip");
-    // The narration is the screen's own.
-    pressed = isBusy ? null : targetOf(event, ".sy-transcript") ? stage : targetOf(event, ".sy-block");
+    pressed = isBusy ? null : targetOf(event, SCREENS_OWN) ? stage : targetOf(event, ".sy-block, .sy-cover");
   });
-  stage.addEventListener("click", () => {
-    const pin = pressed && getSelection()?.isCollapsed && pinOf(pressed);
+  page.addEventListener("click", () => {
+    const part = getSelection()?.isCollapsed ? pressed : null;
     pressed = null;
-    if (!pin) return;
-    pin.focus({ preventScroll: true });
-    pin.click();
+    if (part?.matches(".sy-cover")) return writeOn("course");
+    const pin = part && pinOf(part);
+    pin?.focus({ preventScroll: true });
+    pin?.click();
   });
 };
