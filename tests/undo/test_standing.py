@@ -70,3 +70,21 @@ def test_a_screens_history_follows_it_and_not_its_id(course):
 
     assert [each["id"] for each in course.history(element="ways-out")] == [renamed["batch"], removed["batch"]]
     assert [each["id"] for each in course.history(element="exits")] == [added["batch"]]
+
+
+@pytest.mark.parametrize("only", [[], ["intro"]])
+def test_a_turn_of_one_text_that_keeps_a_later_sentence_is_partly_undone_until_it_is_redone(course, only):
+    def is_partly():
+        return next(each for each in course.history() if each["id"] == turn.batch)["partly_undone"]
+
+    course.human.update("intro", text="Know two ways out. Meet outside.")
+    with course.turn() as turn:
+        turn.update("intro", text="Know two ways out! Meet outside now!")
+    course.human.update("intro", text="Know two ways out! Meet at the gate.")
+
+    for _ in range(2):
+        course.human.undo(turn)
+        assert (course.block("intro")["text"], is_partly()) == ("Know two ways out. Meet at the gate.", True)
+
+    course.human.run("redo", batch=turn.batch, only=only)
+    assert (course.block("intro")["text"], is_partly()) == ("Know two ways out! Meet at the gate.", False)

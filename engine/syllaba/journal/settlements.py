@@ -11,7 +11,10 @@ from syllaba.journal.store import Store
 
 
 class Settlement(NamedTuple):
-    """What one undo did about one batch. A part that was settled and is left again has been redone."""
+    """What one undo did about one batch. A part that was settled and is left again has been redone.
+
+    A part that is in both lists was taken back in part, as a text is that keeps one later sentence.
+    """
 
     batch: int
     settled: list[Part]
@@ -38,6 +41,8 @@ class Standing(NamedTuple):
     settled: set[Part]
     left: set[Part]
     state: State | None
+    begun: set[Part]
+    """Of those left, the ones that are taken back in part."""
 
 
 class Readable(Protocol):
@@ -57,6 +62,7 @@ def progress(store: Readable, batches: set[int]) -> dict[int, Standing]:
     for batch in sorted(rows, reverse=True):
         parts: set[Part] = set()
         done: set[Part] = set()
+        begun: set[Part] = set()
         tried = False
         for undo, *packed in rows[batch]:
             reverted, left = ({Part(*part) for part in orjson.loads(each)} for each in packed)
@@ -64,9 +70,10 @@ def progress(store: Readable, batches: set[int]) -> dict[int, Standing]:
             if undo is None or found[undo].state != "undone":
                 tried = True
                 taken_back = found[undo].settled if undo else set()
-                done = (done - (left - taken_back)) | (reverted - taken_back)
-        state: State = "undone" if done >= parts else "partly" if done else "kept"
-        found[batch] = Standing(done, parts - done, state if tried else None)
+                done = (done - (left - taken_back)) | (reverted - left - taken_back)
+                begun = (begun - (left - taken_back)) | ((reverted & left) - taken_back)
+        state: State = "undone" if done >= parts else "partly" if done or begun else "kept"
+        found[batch] = Standing(done, parts - done, state if tried else None, begun - done)
     return {batch: found[batch] for batch in batches}
 
 

@@ -36,24 +36,34 @@ def of_restore(journal: Journal, reversal: Reversal, changes: list[Change]) -> l
 
 def of_redo(journal: Journal, reversal: Reversal, numbers: set[int]) -> list[Settlement]:
     """What is done again can be undone again."""
-    redone = (
-        Settlement(number, [], sorted(filter(reversal.reverts, found.settled)))
-        for number, found in progress(journal.store, numbers).items()
-    )
-    return [each for each in redone if each.left]
+    trimmed = _trimmed(reversal)
+    redone = []
+    for number, found in progress(journal.store, numbers).items():
+        if parts := set(filter(reversal.reverts, found.settled | found.begun)) | (found.begun & trimmed):
+            redone.append(Settlement(number, [], sorted(parts)))
+    return redone
 
 
 def _settle(
     journal: Journal, reversal: Reversal, numbers: set[int], own: _Parts, others: _Parts
 ) -> list[Settlement]:
     settlements = []
-    for number, (settled, left, state) in progress(journal.store, numbers).items():
+    # Where two batches edited one part, it is not known whose edit went.
+    trimmed = {part for part in _trimmed(reversal) if sum(part in each for each in own.values()) == 1}
+    for number, (settled, left, state, begun) in progress(journal.store, numbers).items():
         if own or state != "undone":
             parts = (left | own.get(number, set())) - settled
             going = set(filter(reversal.reverts, parts)) - others.get(number, set())
-            staying = (parts | others.get(number, set())) - going - settled
-            settlements.append(Settlement(number, sorted(going), sorted(staying)))
+            staying = (parts | others.get(number, set())) - going - settled - begun
+            both = parts & trimmed
+            settlements.append(Settlement(number, sorted(going | both), sorted(staying | both)))
     return settlements
+
+
+def _trimmed(reversal: Reversal) -> set[Part]:
+    """The parts that are kept and yet change."""
+    steps = significant(reversal.revision.steps) if reversal.kept else ()
+    return {step.part for step in steps if step.part in reversal.kept}
 
 
 def _parts_of(journal: Journal, changes: list[Change]) -> _Parts:
