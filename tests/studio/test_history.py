@@ -70,6 +70,23 @@ def test_what_an_undo_keeps_is_named_by_the_words_that_stay(studio, course):
     expect(designer.page.locator(".undo-kept p")).to_contain_text("In the text “Know two ways out.")
 
 
+def test_once_only_a_persons_words_are_left_of_a_turn_the_rest_is_not_offered_for_undo(studio, course):
+    course.human.update("intro", text="Know two ways out. Meet outside. Stay calm.")
+    with course.turn("Be loud") as turn:
+        turn.update("intro", text="Know two ways out! Meet outside now! Stay very calm!")
+    course.human.update("intro", text="Know two ways out! Meet at the gate. Stay very calm! Wait there.")
+    designer = studio(course.root, "history")
+    row, kept = entry(designer, turn.batch), designer.page.locator(".undo-kept strong")
+    row.get_by_role("button", name="Undo", exact=True).click()
+    expect(kept).to_have_text("“Meet at the gate. … Wait there.”")
+    designer.press("Undo")
+
+    row.get_by_role("button", name="What was kept").click()
+
+    expect(kept).to_have_text("“Meet at the gate. … Wait there.”")
+    expect(row).not_to_contain_text("Undo the rest")
+
+
 def test_the_timeline_pages_filters_and_brings_back_what_a_save_wiped(studio, course):
     screens = [screen(f"s{n}", text(f"t{n}"), title=f"Part {n}") for n in range(30)]
     with course.turn("Write a lot") as large:

@@ -1,6 +1,7 @@
 """Takes back changes to fields."""
 
 from functools import partial
+from itertools import groupby
 from typing import Any
 
 from syllaba.course.difference import EXISTS, Part, identical, unkeyed
@@ -53,9 +54,10 @@ def _revert_value(
             return now
         text, conflicted = take_back(before or "", after or "", now, passages.sentences)
         if conflicted:
-            edited = set(passages.sentences(after or "").pieces)
-            later = (each for each in passages.sentences(now).pieces if each not in edited)
-            attempt.kept[part] = OVERLAPS._replace(words=" ".join(later))
+            known = {piece for each in (before, after) for piece in passages.sentences(each or "").pieces}
+            runs = groupby(passages.sentences(now).pieces, known.__contains__)
+            later = (" ".join(run) for is_known, run in runs if not is_known)
+            attempt.kept[part] = OVERLAPS._replace(words=" … ".join(later))
         return text
 
     return take_back_value(before, after, value, partial(same, attempt), contested)

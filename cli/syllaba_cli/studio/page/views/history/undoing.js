@@ -199,9 +199,23 @@ export const standing = (batches) => {
   return batches.some((each) => each.undone || each.partly_undone) ? "Partly undone" : "";
 };
 
+/** Working a plan out makes other edits wait, so it is done unasked only for a small change. */
+const MOST_FILES_UNASKED = 20;
+
+/** @type {(course: Course, live: Batch[]) => Promise<boolean>} Whether an undo would keep all that is left. */
+const isRestKept = async (course, live) => {
+  const files = live.reduce((sum, each) => sum + each.screens + each.other_files, 0);
+  if (files > MOST_FILES_UNASKED || !live.every((each) => each.partly_undone)) return false;
+  const asked = { batches: live.map((each) => each.id), limit: 1 };
+  /** @type {Plan | null} If it fails, the button's dialog says why. */
+  const plan = await course.run("undo_as_shown", asked).catch(() => null);
+  return plan?.files === 0 && plan.kept_in_all > 0;
+};
+
 /** @type {(course: Course, batches: Batch[], about: string) => HTMLElement[]} For one entry, or one turn's batches. */
 export const undoButtons = (course, batches, about) => {
-  const live = batches.filter((each) => !each.undone).map((each) => each.id);
+  const left = batches.filter((each) => !each.undone);
+  const live = left.map((each) => each.id);
   const taken = batches.filter((each) => each.undone || each.partly_undone).map((each) => each.id);
   /** @type {(label: string, ids: string[], redo: boolean, focus: string) => HTMLElement[]} */
   const offer = (label, ids, redo, focus) =>
@@ -214,9 +228,8 @@ export const undoButtons = (course, batches, about) => {
         ]
       : [];
   if (batches[0].kind === "undo") return offer("Redo", live, true, "undo");
+  const undo = offer(taken.length ? "Undo the rest" : "Undo", live, false, "undo");
+  if (undo.length) isRestKept(course, left).then((isKept) => isKept && fill(undo[0], "What was kept"));
   // Whichever button is left has the same name, so that the focus goes on to it.
-  return [
-    ...offer("Redo", taken, true, live.length ? "redo" : "undo"),
-    ...offer(taken.length ? "Undo the rest" : "Undo", live, false, "undo"),
-  ];
+  return [...offer("Redo", taken, true, live.length ? "redo" : "undo"), ...undo];
 };
