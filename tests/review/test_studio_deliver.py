@@ -47,6 +47,21 @@ def test_a_package_is_set_up_built_tested_and_downloaded(course, studio):
     expect(page.get_by_text("The course has changed since")).to_have_count(3)
 
 
+@pytest.mark.parametrize(
+    ("title", "stem"), [("Fire: 1/2", "fire-1-2"), ("अग्नि सुरक्षा", "अग्नि-सुरक्षा"), ("?", "course")]
+)
+def test_a_download_is_named_after_the_course(course, studio, title, stem):
+    course.human.update("course", title=title)
+    designer = studio(course.root, "deliver")
+    designer.press("Build")
+
+    with designer.page.expect_download() as download:
+        designer.press("Download")
+
+    (built,) = (course.root / "dist").glob("scorm12*.zip")
+    assert download.value.suggested_filename == f"{stem}-{built.name}"
+
+
 def test_errors_lead_to_their_block_and_a_lacking_translation_goes_out_only_when_asked(course, studio):
     course.human.run("translation_start", language="fr")
     broken = course.human.update("intro", text="[Gone](screen:nowhere)")

@@ -23,6 +23,8 @@ def test_a_round_of_review_needs_no_terminal(course, studio):
     with page.expect_download() as download:
         designer.press("Export")
     assert told_in(download.value.path().read_bytes())["title"] == "Fire safety"
+    assert download.value.suggested_filename == "fire-safety-review.html"
+    designer.sees("fire-safety-review.html is in your downloads")
 
     client = Client(course, "<i>Client</i>")
     file = client.file(client.says("a", "intro", "<b>Three</b> ways."), client.says("b", "map", "Blurred."))

@@ -72,7 +72,9 @@ class Transfers:
         file, until = self._tickets.get(ticket, (self._home, 0))
         if until < time.monotonic() or not file.is_file():
             return Response("This download has expired. Ask for it again in the studio.", 404)
-        return FileResponse(file, filename=file.name, media_type="application/octet-stream")
+        # A name here would overrule the one that the page gives its link.
+        headers = {"Content-Disposition": "attachment"}
+        return FileResponse(file, headers=headers, media_type="application/octet-stream")
 
 
 def check_size(name: str, size: int) -> None:

@@ -106,9 +106,16 @@ export class Course {
     return this.#media + path.split("/").map(encodeURIComponent).join("/");
   }
 
-  /** @param {string} path A file that an operation has written into dist/, or into a tray. */
-  async download(path) {
+  /**
+   * @param {string} path A file that an operation has written into dist/, or into a tray.
+   * @param {string} [ending] What follows the course's title in the download's name. By default the file's own name.
+   * @returns The download's name.
+   */
+  async download(path, ending = path.split(/[\\/]/).pop()) {
     const { address } = await request("POST", `/courses/${this.handle}/downloads`, { path });
-    h("a", { href: address, download: "" }).click();
+    const title = [...this.outline.value.title.toLowerCase()].slice(0, 50).join("");
+    const name = [...(title.match(/[\p{L}\p{M}\p{N}]+/gu) ?? ["course"]), ending].join("-");
+    h("a", { href: address, download: name }).click();
+    return name;
   }
 }

@@ -37,8 +37,8 @@ export const offerCopy = async (course, outcome) => {
   fill(outcome, h("div", { class: "card" }, working.element));
   try {
     const made = await course.run("review_export", wanted, working.options);
-    await course.download(made.out);
-    const title = `${made.out.split("/").pop()} is in your downloads (${fileSize(made.bytes)})`;
+    const name = await course.download(made.out, made.out.slice(made.out.lastIndexOf("review")));
+    const title = `${name} is in your downloads (${fileSize(made.bytes)})`;
     fill(
       outcome,
       banner("done", title, "Send it to your reviewers. Each sends one small file back.", ...made.notes),

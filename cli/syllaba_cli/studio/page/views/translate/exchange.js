@@ -29,8 +29,7 @@ export const exportFile = (course, language) => {
   ];
   return ask("Export for a translator", content, "Export", async () => {
     const [suffix, xliff = "1.2"] = kind.value.split(" ");
-    const title = course.outline.value.title.replace(/[^\p{L}\p{N}]+/gu, "-").slice(0, 40);
-    const out = `${await new Tray().path()}/${title}-${language}.${suffix}`;
+    const out = `${await new Tray().path()}/${language}.${suffix}`;
     const made = await course.run("translate_export", { language, out, xliff, todo });
     await course.download(made.out);
     const detail = `${count(made.todo, "text")} to translate, with ${count(made.words_todo, "word")}.`;
