@@ -99,8 +99,11 @@ def test_a_designer_makes_a_narrated_course_in_two_languages_with_a_client_and_a
     # 2. Scripts
     view("Narration")
     designer.press("Use the notes…")
-    for box in page.get_by_role("dialog").get_by_role("listitem").filter(has_not_text=SPOKEN).all():
-        box.get_by_role("checkbox").set_checked(False, force=True)
+    designer.press("Tick none")
+    designer.press("Tick all")
+    expect(page.get_by_role("dialog").get_by_role("checkbox", checked=False)).to_have_count(0)
+    designer.press("Tick none")
+    page.get_by_role("dialog").get_by_role("listitem").filter(has_text=SPOKEN).get_by_role("checkbox").check()
     designer.press("Use as scripts")
     designer.sees("0 of 1 script with audio.")
     designer.field("Script of Agenda").fill("Today we make a first commit.")

@@ -1,4 +1,5 @@
 import os
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -139,3 +140,18 @@ def test_a_language_with_no_voice_to_be_had_says_why(narrated, studio, offline):
 
     designer.sees("No voice was found for Japanese")
     designer.sees("Only the voices on this machine are listed.")
+
+
+def test_the_address_of_a_voices_licence_is_a_link(narrated, studio, offline):
+    cached, commit = Path(offline["HF_HOME"], "hub/models--rhasspy--piper-voices"), "0" * 40
+    listed = '{"en_GB-other-medium": {"files": {}}}'
+    for name, content in {"refs/main": commit, f"snapshots/{commit}/voices.json": listed}.items():
+        (cached / name).parent.mkdir(parents=True)
+        (cached / name).write_text(content, "utf-8")
+    designer = studio(narrated.root, "narration", **offline)
+    designer.press("Choose a voice")
+
+    designer.field("Voice").select_option("en_GB-other-medium")
+
+    link = designer.page.get_by_role("dialog").get_by_role("link")
+    assert link.get_attribute("href").endswith("/en/en_GB/other/medium/MODEL_CARD")

@@ -100,7 +100,7 @@ export const titleOf = ({ id, type, title }) => {
 /** @type {Record<string, string>} What to do about a diagnostic, where the engine's advice is for agents. */
 const FIXES = {
   "missing-alt": "Say what the image shows, under “Alternative text”.",
-  "not-imported": "Add what is missing if it is needed, and then delete this note.",
+  "not-imported": "Delete this note once you have filled the gap, or if you can do without.",
   "missing-title": "Give it a title.",
   "empty-text": "Write something, or delete it.",
   "no-right-answer": "Say which answer is right, or give it 0 points under “Scoring”.",

@@ -24,8 +24,17 @@ const chooseNotes = (course, screens) => {
     const expect = Object.fromEntries(ticked.map((each) => [each.screen, each.speaker_notes]));
     if (ticked.length) await course.run("narration_from_notes", { ids: Object.keys(expect), expect });
   };
+  /** @param {boolean} checked */
+  const tick = (checked) => boxes.forEach((box) => (box.checked = checked));
   const content = [
     h("p", {}, "Learners will hear and read these. Untick any that were meant only for the speaker."),
+    screens.length > 1 &&
+      h(
+        "div",
+        { class: "row small-controls" },
+        button("Tick all", () => tick(true)),
+        button("Tick none", () => tick(false)),
+      ),
     h("ul", { class: "bare stack" }, rows),
   ];
   return ask("Use speaker notes as scripts", content, "Use as scripts", use, { size: "large" });

@@ -76,6 +76,7 @@ export const scriptRow = (course, language, isSource, standing, signal) => {
     const title = now.title || id;
     fill(link, title);
     fill(state, badge(...STATES[now.state]));
+    state.title = now.state === "untimed" ? "It plays, with captions and cues at estimated times." : "";
     field.show(textOf(now));
     if (!field.isTyped) source = now.translation?.source ?? "";
     fill(original, now.state === "untranslated" && now.translation?.source);

@@ -49,6 +49,14 @@ export const playSample = async (course, language, voice, status) => {
   );
 };
 
+/** @param {string} licence It may be, or hold, the address of one. */
+const linked = (licence) =>
+  licence
+    .split(/(https?:\/\/\S*[\w/])/)
+    .map((part, at) =>
+      at % 2 ? h("a", { href: part, target: "_blank", rel: "noopener noreferrer" }, part) : part,
+    );
+
 /** @param {Course} course @param {string} language @param {Voice | null} now @returns Whether one was chosen. */
 export const chooseVoice = async (course, language, now) => {
   /** @type {{voices: Offered[], engine: string, notes: string[]}} */
@@ -81,7 +89,7 @@ export const chooseVoice = async (course, language, now) => {
     nameField.hidden = service.element.hidden = !name.required;
     speakerField.hidden = !offered?.speakers;
     speaker.placeholder = offered?.some_speakers?.join(", ") ?? "";
-    fill(about, offered && `Licence of its recordings: ${offered.licence}. Engine: ${engine}.`);
+    fill(about, offered && ["Licence of its recordings: ", linked(offered.licence), `. Engine: ${engine}.`]);
   };
   const list = select(choices, isServed ? SERVICE : (now?.voice ?? choices[0][0]), describe, {
     required: true,
