@@ -346,3 +346,70 @@ def test_undo_leaves_a_colleagues_element_that_has_the_key_of_one_of_ours(clones
     for batch in batches:
         assert {each["code"] for each in ours.human.undo(batch)["kept"]} == {"id-taken"}
     assert ours.files() == before
+
+
+@EITHER_WAY
+@pytest.mark.parametrize("looks", [False, True])
+@pytest.mark.parametrize(
+    ("mine", "other"), [("choice", "choice"), ("screen", "screen"), ("text", "choice"), ("screen", "text")]
+)
+def test_undo_follows_an_element_that_made_way_for_a_colleagues(clones, mine, other, how, looks):
+    ours, theirs = clones
+    made = ours.human.add(*CHECKS[mine]("Ours")[:2])
+    field = CHECKS[mine]("")[2]
+    edited = ours.human.update("check", **{field: "Reworded"})
+    theirs.human.add(*CHECKS[other]("Theirs")[:2])
+    for each in clones:
+        each.commit()
+    ours.git(how)
+    if looks:
+        ours.history()
+    assert ours.settle()["conflicts"] == []
+
+    assert [ours.human.undo(batch)["kept"] for batch in (edited, made)] == [[], []]
+    assert (ours.files(), found(ours, "unwritten-key")) == (theirs.files(), [])
+
+
+def test_a_copy_takes_the_key_of_an_original_that_went_while_it_was_marked(clones):
+    ours, theirs = clones
+    turn = ours.human.update("doors", text="Shut them.")
+    theirs.human.rename("exits", "ways-out")
+    # So much has changed that git loses track of the file.
+    theirs.human.add("ways-out", text("long", "Walk. " * 500))
+    for each, words in ((ours, "Ours"), (theirs, "Theirs")):
+        each.human.update("steps", text=words)
+        each.commit()
+    ours.git(PULL)
+    ours.history()
+    assert ours.settle()["conflicts"] == ["screens/ways-out.json"]
+    ours.keep(1)
+
+    assert ours.settle()["relinked"]["keyed"] == []
+    assert (ours.human.undo(turn)["kept"], ours.files()) == ([], theirs.files())
+
+
+def test_what_settling_writes_is_no_direct_edit(clones):
+    ours, theirs = clones
+    edit_against_move(ours, theirs)
+    ours.git("commit -am Ours", PULL)
+    ours.history()
+    ours.settle()
+
+    assert [each["request"] for each in ours.history()[:2]] == ["git settle", "git merge"]
+
+
+def test_following_a_renamed_picture_is_no_edit_that_keeps_a_block(clones):
+    ours, theirs = clones
+    (theirs.root / "media").mkdir(exist_ok=True)
+    (theirs.root / "media/sign.svg").write_text('<svg xmlns="http://www.w3.org/2000/svg"/>')
+    theirs.commit()
+    ours.git(PULL)
+    turn = ours.human.add("exits", text("signs", "Follow ![the sign](media/sign.svg)."))
+    theirs.human.run("edit_media", path="media/sign.svg", to="media/arrow.svg")
+    for each in clones:
+        each.commit()
+    ours.git(PULL)
+    ours.settle()
+    assert "media/arrow.svg" in ours.block("signs")["text"]
+
+    assert (ours.human.undo(turn)["kept"], ours.files()) == ([], theirs.files())

@@ -11,6 +11,7 @@ import orjson
 from syllaba.course import paths
 from syllaba.course.jsontext import Unreadable, conflict_line
 from syllaba.errors import Rejected
+from syllaba.journal.git import SETTLE_BEGAN, SETTLE_ENDED
 from syllaba.merging.courses import Settlement, matters, settle
 from syllaba.unjournaled import read_bytes, read_text, write_bytes, write_text
 from syllaba_cli.connecting.git_merges import Merge, Repository
@@ -125,6 +126,8 @@ class _Run:
         pairs |= self._written(merge)
         texts = {path: [each and each.decode("latin-1") for each in pair] for path, pair in pairs.items()}
         write_bytes(self._under_way, orjson.dumps({merge.name: texts}))
+        if not self.files:
+            (self.git.folder / SETTLE_BEGAN).touch()
         # A block is better in two files for a moment than in none.
         for path, content in sorted(
             files.items(), key=lambda each: len(pairs[each[0]][0] or b"") - len(each[1] or b"")
@@ -133,6 +136,7 @@ class _Run:
                 self._file(path).unlink(missing_ok=True)
             else:
                 write_bytes(self._file(path), content)
+        (self.git.folder / SETTLE_ENDED).touch()
 
     def _written(self, merge: Merge) -> dict[str, tuple[bytes | None, bytes | None]]:
         """Each file before and after a run that was interrupted."""

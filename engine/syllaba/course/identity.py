@@ -4,8 +4,9 @@ An editor knows nothing of keys: it copies them, leaves them out and changes ids
 new files is matched with one of the old files, by the surest evidence first, and the rest get free keys.
 """
 
+import zlib
 from collections import Counter
-from collections.abc import Callable, Container, Hashable, Iterator
+from collections.abc import Callable, Container, Hashable, Iterator, Set
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -23,8 +24,8 @@ class Arrival(NamedTuple):
     """What came from another clone."""
 
     files: Container[str]
-    attached: Container[str]
-    """The keys of the translations and comments that came with them."""
+    attached: Set[str]
+    """The keys of the translations and comments that came with them, and those that ours gave up."""
 
 
 def assign_keys(
@@ -45,17 +46,57 @@ def assign_keys(
     def is_free(key: str, element: Element) -> bool:
         return not source or (not is_elsewhere(key) and source.retired_type(key) in (None, element.kind.name))
 
-    def wide(documents: list[Document]) -> list[Element]:
-        return [each for document in documents for each in document.root.walk() if not each.kind.local]
-
-    olds, news = wide(old), wide(new)
+    olds, news = _wide(old), _wide(new)
     matched = _Matching(olds, news, is_free, source).run()
+    if source:
+        _inherit(olds, news, matched, source)
     if arrival:
         _honour_claims(olds, news, matched, arrival, is_elsewhere)
     for element in news:
         if parts := element.parts():
             earlier = matched[element].parts() if element in matched else []
             _Matching(earlier, parts, lambda key, element: True, source).run()
+
+
+def _wide(documents: list[Document]) -> list[Element]:
+    return [each for document in documents for each in document.root.walk() if not each.kind.local]
+
+
+def rival_id(element: Element) -> str:
+    """For one that makes way in a merge. It follows from the content, so settling again gives the same."""
+    return f"{ids.slug(element.id, 70) or 'x'}-{zlib.crc32(orjson.dumps(element.to_json())) >> 16:04x}"
+
+
+def displaced(old: list[Document], new: list[Document], source: Source) -> dict[str, str]:
+    """The new keys of those that have made way for a colleague's elements, by their earlier ones."""
+    unknown = {
+        key: each
+        for each in _wide(new)
+        if (key := each.written_key) and not (source.file_of(key) or source.retired_type(key))
+    }
+    found = {}
+    for was in _wide(old) if unknown else ():
+        # One that was renamed before the merge has that id as its key now.
+        for key in (rival_id(was), was.written_key and was.id):
+            if key and (now := unknown.get(key)) and now.kind is was.kind and now.id in (key, was.id):
+                found[was.key] = unknown.pop(key).claimed_key
+                break
+    return found
+
+
+def _inherit(
+    olds: list[Element], news: list[Element], matched: dict[Element, Element], source: Source
+) -> None:
+    """A copy takes the key of its original, though that went while the copy's file could not be read."""
+    held = {each.key for each in (*olds, *news)}
+    for element, was in list(matched.items()):
+        key = element.claimed_key
+        if key in held or key != was.claimed_key or source.file_of(key):
+            continue
+        if source.retired_type(key) == element.kind.name:
+            element.key = key
+            held.add(key)
+            del matched[element]
 
 
 def _honour_claims(
@@ -70,8 +111,9 @@ def _honour_claims(
     Any other would be written out by `relink`, and cut the element from its translations in every clone.
     """
     held, earlier = {ids.COURSE, *(each.key for each in news)}, {each.key for each in olds}
+    claimed = {each.claimed_key for each in olds}
     # Settling a merge makes way for a colleague's element by writing out a new key for ours.
-    made_way = any(each.written_key == each.id and each not in matched for each in news)
+    made_way = any(each.written_key == each.id and each.id not in claimed for each in news)
     for element in news:
         key = element.claimed_key
         if key in held or not (made_way or element.path in arrival.files) or is_elsewhere(key):
@@ -129,7 +171,7 @@ class _Matching:
         if heirs := {each for each in self.news if each.written_key}:
             claims = Counter(each.claimed_key for each in self.news)
             self._pair(
-                lambda old: not old.written_key and old.key == old.claimed_key and old.key,
+                lambda old: old.key != old.written_key and old.key,
                 lambda new: new.claimed_key if new in heirs and claims[new.claimed_key] == 1 else None,
             )
 

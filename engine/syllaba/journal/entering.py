@@ -9,7 +9,7 @@ from pathlib import Path
 from syllaba.caller import EXTERNAL
 from syllaba.course import keyed_files, paths
 from syllaba.course.document import Document, read_document
-from syllaba.course.identity import Arrival, assign_keys
+from syllaba.course.identity import Arrival, assign_keys, displaced
 from syllaba.course.jsontext import Unreadable, conflict_line
 from syllaba.journal import grouping, versions
 from syllaba.journal.announcements import Announcements
@@ -17,6 +17,7 @@ from syllaba.journal.batches import Origin
 from syllaba.journal.blobs import TOO_LARGE
 from syllaba.journal.git import Git
 from syllaba.journal.ledger import Ledger
+from syllaba.journal.rekeying import rekey
 from syllaba.journal.revision import Revision
 from syllaba.journal.scan import Sighting
 from syllaba.journal.versions import Version
@@ -119,6 +120,11 @@ class Entering:
                     )
         self._add_twins(reading)
         old, new = (list(filter(None, each.values())) for each in (reading.old, reading.new))
+        if arrival and (keys := displaced(old, new, self._index)):
+            rekey(self._store, self._index, keys)
+            reading.old = {path: self._index.document(path) for path in reading.old}
+            old = list(filter(None, reading.old.values()))
+            arrival = arrival._replace(attached=arrival.attached | keys.keys())
         assign_keys(old, new, self._index, set(reading.new), arrival)
         for path, document in reading.new.items():
             if document and (version := reading.after[path]):

@@ -18,6 +18,8 @@ _STOPPED = {
     "CHERRY_PICK_HEAD": "cherry-pick",
     "REVERT_HEAD": "revert",
 }
+SETTLE_BEGAN, SETTLE_ENDED = "syllaba/began", "syllaba/ended"
+"""`syllaba git settle` touches these in git's folder, before and after it writes."""
 _GAP = 1.0
 """The longest pause between two files of one command."""
 _REST = 0.2
@@ -82,6 +84,9 @@ class Git:
         for flag, name in _STOPPED.items():
             if at := self._modified(flag):
                 found.insert(0, _Command(name, at, at, self._merge_began(at) if name == "merge" else 0))
+        if began := self._modified(SETTLE_BEGAN):
+            ended = max(began, self._modified(SETTLE_ENDED))
+            found.insert(0, _Command("settle", ended, ended, began))
         # A stash is applied by a merge that leaves nothing else, on its own or at the end of another command.
         if at := self._modified("AUTO_MERGE"):
             near = (each for each in found if each.may_have_merged(at))

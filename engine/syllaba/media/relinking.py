@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from syllaba.course.draft import Draft
+from syllaba.course.view import Source
 from syllaba.journal.past import Past
 from syllaba.media import credits, usage
 from syllaba.media.moving import Move
@@ -11,7 +12,7 @@ from syllaba.media.moving import Move
 
 def follow_renames(draft: Draft, past: Past, *, may_approve: bool) -> Iterator[tuple[str, str, list[str]]]:
     """Each path that was still named, with the one that is named now, and the notes on that."""
-    now, listed = _successors(draft, past), draft.source.paths()
+    now, listed = successors(draft.source, past), draft.source.paths()
     files = (*usage.code_files(listed), *usage.translation_files(listed)) if now else ()
     named = {each.path for file in files for each in usage.mentions(usage.text_in(draft, file), now, file)}
     for old, new in now.items():
@@ -27,10 +28,10 @@ def follow_renames(draft: Draft, past: Past, *, may_approve: bool) -> Iterator[t
                 yield old, new, move.notes
 
 
-def _successors(draft: Draft, past: Past) -> dict[str, str]:
+def successors(source: Source, past: Past) -> dict[str, str]:
     """A file has no key, so it is known by its bytes. Of several that have them, none is chosen."""
     holders = defaultdict[str, list[str]](list)
-    for path, digest in draft.source.hashes_under(usage.FOLDER).items():
+    for path, digest in source.hashes_under(usage.FOLDER).items():
         if usage.is_managed(path):
             holders[digest].append(path)
     return {

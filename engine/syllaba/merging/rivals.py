@@ -1,13 +1,11 @@
 """Tells apart two elements to which two branches gave one id, such as a `summary` each."""
 
-import zlib
 from typing import NamedTuple
 
-import orjson
-
-from syllaba.course import ids, keyed_files, kinds, paths
+from syllaba.course import keyed_files, kinds, paths
 from syllaba.course.difference import identical
 from syllaba.course.document import Document, Element
+from syllaba.course.identity import rival_id
 from syllaba.merging.documents import elements_of, follow
 
 
@@ -36,7 +34,7 @@ def separate(base: list[Document], sides: list[list[Document]], local: int) -> S
             done.notes.append(f"Both added a different {id!r}. Both stay, and yours is now {names[id]!r}.")
         elif key in holders:
             # One side has renamed its own since, which still has the key of the other's.
-            _set_key(element, _made_id(element) if id in taken else id)
+            _set_key(element, rival_id(element) if id in taken else id)
             element.set("key", element.key, after="id")
             done.notes.append(f"Both added a different {key!r}. Both stay, and yours is still {id!r}.")
         if element.key != key:
@@ -68,13 +66,8 @@ def _are_one(one: Element, other: Element) -> bool:
     return identical(*(each.to_json(shallow=True) | {"key": 0, "screens": 0} for each in (one, other)))
 
 
-def _made_id(element: Element) -> str:
-    """The ending follows from the content, so that settling a merge again gives the same id."""
-    return f"{ids.slug(element.id, 70) or 'x'}-{zlib.crc32(orjson.dumps(element.to_json())) >> 16:04x}"
-
-
 def _rename(element: Element, needs_key: bool) -> str:
-    id = _made_id(element)
+    id = rival_id(element)
     if needs_key:
         _set_key(element, id)
     element.set("id", id)

@@ -8,6 +8,7 @@ from syllaba.course.difference import DANGLING, EXISTS, FILE, ID, PLACE, Name, P
 from syllaba.course.document import Element
 from syllaba.course.references import references
 from syllaba.journal.past import Past
+from syllaba.media.relinking import successors
 from syllaba.undo.attempt import Attempt, Kept
 from syllaba.undo.content import same
 from syllaba.undo.sketch import Sketch
@@ -36,6 +37,7 @@ class Creations:
         self._order = order
         self._waiting: list[tuple[Part, Kept, bool]] = []
         self._elements_before = cache(partial(_elements_before, attempt.sketch.past))
+        self._renamed_media = cache(partial(successors, attempt.sketch.now.source, attempt.sketch.past))
         self._named_by = cache(lambda element: {found.name for found in references(element)})
 
     def remove(self) -> None:
@@ -87,10 +89,11 @@ class Creations:
     def _later_edit(self, element: Element) -> Part | None:
         attempt, sketch, key = self._attempt, self._sketch, element.key
         born = attempt.trails.born[key]
-        if isinstance(name := born[ID], Name) and sketch.name(element).id != name.id:
+        # An id becomes the key when a merge makes way for a colleague's element.
+        if isinstance(name := born[ID], Name) and sketch.name(element).id not in (name.id, key):
             return Part(key, ID)
         for field in element.fields | born:
-            if field != ID and not same(attempt, sketch.value(element, field), born.get(field)):
+            if field != ID and not self._is_unedited(born.get(field), sketch.value(element, field)):
                 return Part(key, field)
         made = attempt.trails.of[Part(key, EXISTS)].oldest
         if placed := attempt.trails.of.get(Part(key, PLACE)):
@@ -104,6 +107,15 @@ class Creations:
             if trail and trail.steps[0].after and not sketch.element(option.key):
                 return Part(option.key, EXISTS)
         return None
+
+    def _is_unedited(self, born: object, now: object) -> bool:
+        """To follow a media file that was renamed is no edit."""
+        if same(self._attempt, born, now):
+            return True
+        was, text = (repr(unkeyed(each, self._sketch.id_of)) for each in (born, now))
+        for old, new in self._renamed_media().items():
+            was = was.replace(old, new)
+        return was == text
 
     def _hold(self, key: str, cause: Part | None) -> None:
         self._waiting.append(
