@@ -413,3 +413,29 @@ def test_following_a_renamed_picture_is_no_edit_that_keeps_a_block(clones):
     assert "media/arrow.svg" in ours.block("signs")["text"]
 
     assert (ours.human.undo(turn)["kept"], ours.files()) == ([], theirs.files())
+
+
+def test_two_plans_that_were_begun_apart_are_one_with_nothing_to_settle(clones):
+    ours, theirs = clones
+    for each, field in ((ours, "goal"), (theirs, "audience")):
+        each.human.update("plan", **{field: "Staff"})
+        each.commit()
+    ours.git(PULL)
+
+    assert (ours.settle()["files"], ours.errors()) == ([], [])
+
+
+def test_an_element_makes_way_again_when_the_merge_is_made_again(clones):
+    ours, theirs = clones
+    for each, words in ((ours, "Ours"), (theirs, "Theirs")):
+        each.human.add(*CHECKS["choice"](words)[:2])
+        each.commit()
+    results = []
+    for _ in range(2):
+        ours.git("reset --hard")
+        ours.history()
+        ours.git(PULL)
+        assert ours.settle()["conflicts"] == []
+        results.append(ours.files())
+
+    assert (results[1], ours.errors(), found(ours, "unwritten-key")) == (results[0], [], [])

@@ -27,8 +27,8 @@ def separate(base: list[Document], sides: list[list[Document]], local: int) -> S
     done, names = Separation([], {}), {}
     for id, element in own.items():
         key = element.key
-        if id in others and id != paths.PLAN_FILE:
-            if _are_one(element, others[id]):
+        if id in others:
+            if id == paths.PLAN_FILE or _are_one(element, others[id]):
                 continue
             names[id] = _rename(element, key in holders)
             done.notes.append(f"Both added a different {id!r}. Both stay, and yours is now {names[id]!r}.")
