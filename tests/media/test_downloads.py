@@ -9,6 +9,10 @@ import pytest
 from openpyxl.worksheet.table import Table
 
 from syllaba import Rejected
+from syllaba.journal.lock import Lock
+from syllaba.media.documents.stripper import Stripper
+from tests.builders import Workshop
+from tests.journal.faults import bound_by_permissions
 from tests.media.made import PLACE, exif, picture, put
 from tests.media.test_documents import SECRET, publish, unzipped, zipped
 from tests.media.test_remarks import deck, saved
@@ -85,3 +89,40 @@ def test_validation_names_a_download_that_would_stop_a_build_with_a_step_that_wo
     course.human.run("edit_media", path="media/a.pptx", to="media/annotated/a.pptx")
     assert course.human.run("validate")["valid"]
     course.human.run("build")
+
+
+def offer_decks(course):
+    """The second has a hidden slide."""
+    (slides := deck(2)).slides[1]._element.set("show", "0")
+    for name, content in {"sound": saved(deck(1)), "hiding": saved(slides)}.items():
+        put(course, src := f"media/{name}.pptx", content)
+        course.human.add("welcome", {"type": "download", "id": name, "src": src, "title": "Slides"})
+
+
+def refused(course):
+    found = course.human.run("validate")["diagnostics"]
+    return [each["element"] for each in found if each["code"] == "unsettled-document"]
+
+
+def test_validation_tries_each_document_once_and_locks_nobody_out_meanwhile(course, monkeypatch):
+    offer_decks(course)
+    tried, strip = [], Stripper.strip
+
+    def watched(self, source, name, target):
+        (lock := Lock(course.root / ".syllaba/lock")).acquire("an edit", patience=0)
+        lock.release()
+        tried.append(name)
+        return strip(self, source, name, target)
+
+    monkeypatch.setattr(Stripper, "strip", watched)
+
+    assert refused(course) == ["hiding"]
+    assert [name for name in tried if name.startswith("media/")] == ["media/hiding.pptx", "media/sound.pptx"]
+
+
+def test_a_read_only_course_is_validated_like_any_other(course):
+    offer_decks(course)
+    (course.root / ".syllaba").chmod(0o555)
+    with bound_by_permissions(), (reader := Workshop(course.root)).engine:
+        assert refused(reader) == ["hiding"]
+    (course.root / ".syllaba").chmod(0o755)

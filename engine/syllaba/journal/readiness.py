@@ -2,15 +2,16 @@
 
 A commit that finds such work undone raises `Unready`. Its caller lets the lock go, has that `prepare`, and
 starts again. Under the lock there is then only a rename, and a look at each file's size and times.
+A read may put its own slow work through `outcome` in the same way.
 """
 
 import os
 import time
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Hashable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from syllaba.caller import Progress
 from syllaba.journal import disk
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 HEAVY = 16 << 20
 """Fewer bytes than these take less time under the lock than a second try would."""
 MOST_ROUNDS = 3
+Outcome = TypeVar("Outcome")
 
 
 def counting(progress: Progress, total: int) -> Callable[[str, int], None]:
@@ -50,6 +52,14 @@ class Readiness:
         self._stamps: dict[str, str] = {}
         """Of the targets that were hashed."""
         self._known: dict[Mark, str] = {}
+        self._outcomes: dict[Hashable, Any] = {}
+
+    def outcome(self, key: Hashable, work: Callable[[], Outcome]) -> Outcome:
+        """Raises `Unready` until `work` has been done without the lock. `key` names what it depends on."""
+        if key not in self._outcomes:
+            raise Unready(lambda _: self._outcomes.update({key: work()}))
+        found: Outcome = self._outcomes[key]
+        return found
 
     def hand_over(self, replacements: "list[Replacement]", blobs: Blobs, in_memory: Container[str]) -> None:
         """Give each what is ready for it, or raise `Unready`. Call this under the lock."""

@@ -1,6 +1,6 @@
 """The diagnostics that need a look into a media file, which the course's own rules cannot take."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 
 from syllaba.course import kinds, paths
@@ -8,7 +8,7 @@ from syllaba.course.diagnostics import Diagnostic
 from syllaba.course.jsontext import Unreadable
 from syllaba.course.view import CourseView
 from syllaba.errors import Rejected
-from syllaba.journal.store import FOLDER
+from syllaba.journal.readiness import Readiness
 from syllaba.media import credits
 
 _RECORDED = (".mp4", ".m4v", ".m4a", ".mov", ".webm", ".mkv", ".ogv", ".avi", ".wmv", ".flv", ".mpg", ".mpeg")
@@ -19,9 +19,7 @@ _DOCUMENTS = (*_OFFICE, ".pdf", ".epub", ".zip", ".tar", ".tgz", ".gz", ".7z", "
 
 
 def check(view: CourseView, root: Path) -> Iterator[Diagnostic]:
-    files = view.source.hashes_under("media/")
-    yield from _check_documents(view, root, files)
-    for path, digest in files.items():
+    for path, digest in view.source.hashes_under("media/").items():
         if path.lower().endswith(_DOUBTFUL):
             yield from _check_playable(view, root, path, digest)
         elif path.lower().endswith(".vtt"):
@@ -33,8 +31,9 @@ def check(view: CourseView, root: Path) -> Iterator[Diagnostic]:
                 yield Diagnostic.of_file(path, problem)
 
 
-def _check_documents(view: CourseView, root: Path, files: Mapping[str, str]) -> Iterator[Diagnostic]:
-    """Those that a build would refuse."""
+def check_documents(view: CourseView, root: Path, ready: Readiness) -> Iterator[Diagnostic]:
+    """Those that a build would refuse. To find out takes long, so this may raise `Unready`."""
+    files = view.source.hashes_under("media/")
     used = [
         (path, element)
         for path in files
@@ -42,16 +41,21 @@ def _check_documents(view: CourseView, root: Path, files: Mapping[str, str]) -> 
         for element in filter(view.shows, view.referrers(f"file:{path}"))
         if element.root.kind is kinds.SCREEN and view.sections_listing(element.root.id)
     ]
-    if used:
-        from syllaba.media.publishing import Published
+    if not used:
+        return
+    from syllaba.media.publishing import Published
 
-        present = [each for folder in paths.PUBLISHED for each in view.source.hashes_under(folder).values()]
-        published = Published(root / FOLDER, present)
-        for path, element in used:
-            try:
-                published.check(path, files[path], root / path)
-            except Rejected as refusal:
-                yield Diagnostic.error(element, refusal.code, refusal.message, refusal.hint, path)
+    present = [each for folder in paths.PUBLISHED for each in view.source.hashes_under(folder).values()]
+    published, documents = Published(ready.home, present), {path: files[path] for path, _ in used}
+    due = [each for each in documents.items() if published.is_worth_trying(*each, root / each[0])]
+
+    def tried() -> dict[str, Rejected | None]:
+        return {path: published.refusal(path, digest, root / path) for path, digest in due}
+
+    refusals = ready.outcome(frozenset(documents.items()), tried) if due else {}
+    for path, element in used:
+        if refusal := refusals.get(path):
+            yield Diagnostic.error(element, refusal.code, refusal.message, refusal.hint, path)
 
 
 def _check_playable(view: CourseView, root: Path, path: str, digest: str) -> Iterator[Diagnostic]:

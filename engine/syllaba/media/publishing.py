@@ -103,17 +103,23 @@ class Published:
             return file.read_bytes() if _is_own(file) and not is_verbatim(path) else None
         return None
 
-    def check(self, path: str, digest: str, file: Path) -> None:
-        """Refuses a document as a build would, which then finds its form ready. A large one is not tried."""
+    def is_worth_trying(self, path: str, digest: str, file: Path) -> bool:
+        """Whether it is unknown if a build takes this document, and it is small enough to find out."""
         with suppress(OSError):
-            if (
-                not _is_own(self._cached(path, digest))
-                and _is_own(file)
-                and file.stat().st_size <= _MOST_TRIED
-            ):
+            is_known = is_verbatim(path) or _is_own(self._cached(path, digest))
+            return not is_known and _is_own(file) and file.stat().st_size <= _MOST_TRIED
+        return False
+
+    def refusal(self, path: str, digest: str, file: Path) -> Rejected | None:
+        """As a build's. Without one, a build finds the document's form ready."""
+        try:
+            with suppress(OSError):
                 content = file.read_bytes()
                 if hashlib.sha256(content).hexdigest() == digest:
                     self.document(path, digest, io.BytesIO(content))
+        except Rejected as refusal:
+            return refusal
+        return None
 
     def of(self, path: str, digest: str, content: bytes) -> bytes:
         if is_verbatim(path):

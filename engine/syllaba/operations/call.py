@@ -37,7 +37,7 @@ class Call:
     operation: Operation
     connection: str
     seen: Seen
-    ready: Readiness | None = None
+    ready: Readiness
     wrote: bool = False
 
     def write(
@@ -56,6 +56,7 @@ class Reading:
         self.caller: Caller = call.caller
         self.root: Path = call.journal.root
         self.batches: Batches = call.journal.batches
+        self.ready: Readiness = call.ready
 
     @property
     def past(self) -> "Past":

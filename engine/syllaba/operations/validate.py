@@ -8,6 +8,7 @@ from syllaba.course import paths, validation
 from syllaba.course.diagnostics import Diagnostic
 from syllaba.course.view import CourseView
 from syllaba.media.checking import check as check_media
+from syllaba.media.checking import check_documents
 from syllaba.operations.call import Reading
 from syllaba.operations.declare import Answer, Paged, reads
 
@@ -23,8 +24,11 @@ class Validate(Paged):
 def validate(reading: Reading, request: Validate) -> Answer:
     """Check the whole course: broken references, unreachable screens, dead ends, unanswerable questions,
     accessibility and unfinished work. Each diagnostic has a place and a fix. Errors stop a build."""
+    # First, since it may let go of the lock and have this call start again.
+    refused = list(check_documents(reading.course, reading.root, reading.ready))
     found = [*validation.validate(reading.course), *_in_translations(reading.course, request.language)]
     found += _in_comments(reading.course)
+    found += refused
     found += check_media(reading.course, reading.root)
     found += _beside_files(reading)
     found = list(validation.shown(reading.course, found))
