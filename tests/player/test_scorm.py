@@ -122,6 +122,7 @@ WRITTEN = {
         ("sequencing", "b,a", "a,b", "wrong"),
         ("sequencing", "last[,]first_step", "first_step[,]last", "incorrect"),
     ],
+    "twins": [("choice", "a", "b", "wrong"), ("choice", "aHb", "a_b", "incorrect")],
     "essay": [("fill-in", "ب" * 255, None, "neutral"), ("long-fill-in", "ب" * 300, None, "neutral")],
 }
 
@@ -144,6 +145,7 @@ def test_each_answer_is_written_as_its_standard_wants(launch, tmp_path, format):
         asked | {"id": "long", "type": "number", "answer": 300_000},
         matching("pairs", "xy"),
         asked | {"id": "steps", "type": "ordering", "items": items("first-step", "last")},
+        choice("twins", ["a-b", "a_b"], ["a_b"]),
         reflection("essay"),
     ]
     learner = launch(unpacked(write_course(tmp_path, questions), format))
@@ -160,6 +162,7 @@ def test_each_answer_is_written_as_its_standard_wants(launch, tmp_path, format):
         ("-1",),
         {"x": "X", "y": "Z"},
         (),
+        {"a-b"},
         (),
     ]
     for id, reply in zip(WRITTEN, replies, strict=True):

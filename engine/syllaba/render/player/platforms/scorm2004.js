@@ -12,7 +12,7 @@ const TOO_GREAT = 1e5;
 
 /** @type {(interaction: Interaction) => Record<string, string | undefined>} */
 export const scorm2004Interaction = (interaction) => {
-  const { type, given, right, prompt } = interaction;
+  const { type, given, right, prompt, parts, places } = interaction;
   const most = type === "fill-in" ? MOST_BLANKS : MOST_PARTS;
   // No platform has to keep a longer list, or a number with more digits.
   const fits = [given, ...right].every(
@@ -21,12 +21,13 @@ export const scorm2004Interaction = (interaction) => {
       (type !== "numeric" || items.flat().every((each) => Math.abs(+each) < TOO_GREAT)),
   );
   const longest = type === "long-fill-in" ? LONG_RESPONSE : SHORT_TEXT;
+  // Moodle refuses a whole response if the name of one option has a hyphen. No key has a capital.
+  const hyphen = [...parts.keys(), ...places.keys()].some((key) => /._/.test(key)) ? "H" : "_";
   /** @param {string[][]} items */
   const written = (items) => {
     const short = items.map((item) => item.map((text) => clipped(text.replace(/\s+/g, " "), longest)));
     const text = clipped(delimited(type, short), fits ? Infinity : LONG_RESPONSE);
-    // Moodle refuses a whole response if the name of one option has a hyphen.
-    return interaction.parts.size ? text.replaceAll("-", "_") : text;
+    return parts.size ? text.replaceAll("-", hyphen) : text;
   };
   return {
     type: fits ? type : "other",
