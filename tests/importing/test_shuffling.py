@@ -30,6 +30,8 @@ def test_a_bank_cannot_be_passed_by_always_picking_one_place(tmp_path, name, con
     [
         ("All of the above", False),
         ("None of the above is true.", False),
+        ("None of the above apply", False),
+        ("All of the above reasons", False),
         ("Both A and C", False),
         ("a, b and c", False),
         ("Above the door", True),

@@ -7,6 +7,7 @@ from syllaba.importers.lesson import Element
 
 _NAMES_A_PLACE = re.compile(
     r"\b(?:(?:the|of|all|listed|mentioned) (?:above|below|preceding|previous)\b(?! \w{4})"
+    r"|(?:all|any|none|both|either|neither) (?:of )?the (?:above|preceding)\b"
     r"|(?:above|previous|preceding) (?:answers|options|choices|statements)\b"
     r"|(?:both|only|neither|options?|answers?) \(?[a-h1-8]\)?(?:,| and| or| nor| &) \(?[a-h1-8]\b)"
     r"|^\(?[a-h]\)?(?:, [a-h])*,? (?:and|or|&) \(?[a-h]\b",
