@@ -67,6 +67,14 @@ def test_a_missing_extra_gives_the_command_that_installs_it(monkeypatch, present
     assert [each["installed"] for each in installed_agents() if each["name"] == "builtin"] == [False]
 
 
+def test_a_pasted_key_goes_to_no_spare_on_another_port():
+    profile, keys = profile_named("builtin"), {"http://localhost:1": KEY}
+    models = ["a@http://localhost:1/v1", "b@http://localhost:1/v1"]
+    assert with_models(profile, models, keys).environment["SYLLABA_KEY_LOCALHOST"] == KEY
+    with pytest.raises(Rejected, match="b at localhost:2 would get the key"):
+        with_models(profile, [models[0], "b@http://localhost:2/v1"], keys)
+
+
 def test_another_agent_takes_no_model():
     with pytest.raises(Rejected, match="Only the built-in agent"):
         with_models(profile_named("claude"), ["claude-x"])

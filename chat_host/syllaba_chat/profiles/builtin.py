@@ -36,4 +36,9 @@ def with_models(profile: Profile, models: Sequence[str], keys: Mapping[str, str]
     choices, keys = choose(models, {**os.environ, **own}, keys), keys or {}
     chosen = {MODELS_VARIABLE: " ".join(models)} if models else {}
     chosen |= {each.key_variable: keys[each.origin] for each in choices if each.origin in keys}
+    # The agent gets a key through a variable, which two servers on one host would both read.
+    for each in choices:
+        if chosen.get(each.key_variable) not in (None, keys.get(each.origin)):
+            message = f"{each} would get the key that was pasted for another server."
+            raise Rejected("bad-model", message, "Choose one model.")
     return replace(profile, environment={**profile.environment, **chosen})
