@@ -398,7 +398,7 @@ def test_progress_only_rises(course, write):
 
 def test_linked_files_recordings_and_images_in_the_text_come_along(course, write):
     write("list.pdf", "%PDF-1.4")
-    write("horn.mp3", "ID3")
+    write("horn.mp3", "ID3\x04\0")
     text = "[a](list.pdf) ![b](data:image/png;base64,iVBORw0KGgo=) [c](no.pdf)\n\n"
 
     answer = bring(

@@ -12,24 +12,24 @@ from syllaba.course.draft import Draft
 from syllaba.errors import Rejected
 from syllaba.importers import images
 from syllaba.media import credits
+from syllaba.media.containers import AAC, BOXES, FLAC, ID3, MATROSKA, MP3, OGG, WAV
 
-_MP4 = rb"....(ftyp|moov|mdat|wide|free)"
 _ZIP = rb"PK\x03\x04"
 _TEXT = rb"\xff\xfe|\xfe\xff|[^\0]*\Z"
 # How each type of file begins. Several types share a container, so the name says which is meant.
 _SIGNATURES = {
     "audio": {
-        ".mp3": rb"ID3|\0*\xff[\xe0-\xff]",
-        ".m4a": _MP4,
-        ".aac": rb"ID3|ADIF|\xff[\xf0-\xf9]",
-        ".wav": rb"R(IFF|F64)....WAVE",
-        ".flac": rb"fLaC|ID3",
-        **dict.fromkeys((".ogg", ".oga", ".opus"), rb"OggS"),
+        ".mp3": b"|".join((ID3, MP3, AAC)),
+        ".m4a": BOXES,
+        ".aac": b"|".join((ID3, AAC)),
+        ".wav": WAV,
+        ".flac": b"|".join((ID3, FLAC)),
+        **dict.fromkeys((".ogg", ".oga", ".opus"), OGG),
     },
     "video": {
-        **dict.fromkeys((".mp4", ".m4v", ".mov"), _MP4),
-        ".webm": rb"\x1a\x45\xdf\xa3",
-        ".ogv": rb"OggS",
+        **dict.fromkeys((".mp4", ".m4v", ".mov"), BOXES),
+        ".webm": MATROSKA,
+        ".ogv": OGG,
     },
     "captions": {".vtt": rb"WEBVTT(\s|\Z)", ".srt": rb"\xff\xfe|\xfe\xff|[^\0]*\d:\d\d"},
     "font": {

@@ -5,6 +5,7 @@ from pathlib import Path, PurePosixPath
 
 from syllaba.importers.images import image_suffix
 from syllaba.importers.media import KINDS as _USABLE
+from syllaba.media.containers import AAC, BOXES, FLAC, MATROSKA, MP3, OGG, WAV
 from syllaba.media.containers.sound import after_tag
 
 # Each with its name, its suffixes, and how it begins. Pictures that browsers show are told by `image_suffix`.
@@ -19,20 +20,20 @@ _TABLE: dict[str, tuple[str, str, bytes]] = {
     "svg": ("an SVG drawing", ".svg", b""),
     "heic": ("a HEIC picture", ".heic .heif", rb"....ftyp(he[iv][cxms]|m[is]f1)"),
     "tiff": ("a TIFF picture", ".tiff .tif", rb"II\*\0|MM\0\*"),
-    "mp4": ("an MP4 or QuickTime recording", ".mp4 .m4v .mov .m4a .3gp", rb"\0...(ftyp|moov|mdat|wide|free)"),
-    "webm": ("a WebM recording", ".webm .mkv", rb"\x1a\x45\xdf\xa3.{0,48}\x42\x82.{1,8}webm"),
-    "mkv": ("a Matroska recording", ".mkv .webm", rb"\x1a\x45\xdf\xa3"),
-    "ogg": ("an Ogg recording", ".ogg .oga .opus .ogv", rb"OggS\0"),
-    "wav": ("a WAV recording", ".wav", rb"R(IFF|F64)....WAVE"),
-    "flac": ("a FLAC recording", ".flac", rb"fLaC"),
-    "aac": ("an AAC recording", ".aac", rb"\xff[\xf0\xf1\xf8\xf9]"),
+    "mp4": ("an MP4 or QuickTime recording", ".mp4 .m4v .mov .m4a .3gp", BOXES),
+    "webm": ("a WebM recording", ".webm .mkv", MATROSKA + rb".{0,48}\x42\x82.{1,8}webm"),
+    "mkv": ("a Matroska recording", ".mkv .webm", MATROSKA),
+    "ogg": ("an Ogg recording", ".ogg .oga .opus .ogv", OGG),
+    "wav": ("a WAV recording", ".wav", WAV),
+    "flac": ("a FLAC recording", ".flac", FLAC),
+    "aac": ("an AAC recording", ".aac", AAC),
     "avi": ("an AVI video", ".avi", rb"RIFF....AVI "),
     "asf": ("a Windows Media recording", ".wmv .wma", rb"\x30\x26\xb2\x75\x8e\x66\xcf\x11"),
     "flv": ("a Flash video", ".flv", rb"FLV\x01"),
     "mpeg": ("an MPEG video", ".mpg .mpeg", rb"\0\0\x01\xba"),
     "mpegts": ("an MPEG transport stream", ".mts .m2ts", rb"(?=.{0,400}\0)((.{4})?G.{187}){4}"),
     "aiff": ("an AIFF recording", ".aiff .aif", rb"FORM....AIF[FC]"),
-    "mp3": ("an MP3 recording", ".mp3", rb"\0*\xff[\xe2-\xe5\xf2-\xf5\xfa-\xfd]"),
+    "mp3": ("an MP3 recording", ".mp3", MP3),
     "woff2": ("a WOFF2 font", ".woff2", rb"wOF2"),
     "woff": ("a WOFF font", ".woff", rb"wOFF"),
     "ttf": ("a TrueType or OpenType font", ".ttf .otf", rb"(\0\x01\0\0|OTTO|true)\0"),

@@ -21,7 +21,7 @@ from syllaba.sizes import size_in_words
 _VERBATIM, _ANNOTATED = "verbatim", "annotated"
 _MOST_TRIED = 20 << 20
 _LEFT_OUT = "-without"
-_RECIPE = 4
+_RECIPE = 5
 """Raise this when a file would come out otherwise, so that no cached one is used."""
 
 

@@ -11,20 +11,17 @@ from contextlib import suppress
 from typing import IO
 from urllib.parse import unquote_to_bytes
 
-from syllaba.media.containers import Patch, Truncated, read_at
+from syllaba.media import containers
+from syllaba.media.containers import AAC, FLAC, ID3, MP3, OGG, WAV, Patch, Truncated, read_at
 from syllaba.media.documents import Sealed
 from syllaba.media.pictures import metadata
 
-HEAD = 16
+HEAD = 4096
+"""An MP3 may begin with padding."""
 _PIECE = 1 << 20
-_BOXES = re.compile(
-    rb"....(ftyp|moov|mdat)|\0...(wide|free)|\0\0\0.....(isom|mp4[12]|qt  |M4[AV] )", re.DOTALL
-)
-"""A text may begin with the words "The free". Players read on where only the brand is left of an ftyp."""
-_MATROSKA = b"\x1a\x45\xdf\xa3"
-_SOUND = re.compile(
-    rb"ID3[\x02-\x04]\0|\xff[\xe2\xe3\xf0-\xf3\xf8-\xfb]|fLaC[\0\x80]|OggS\0|R(IFF|F64)....WAVE", re.DOTALL
-)
+_BOXES = re.compile(containers.BOXES + rb"|\0\0\0.....(isom|mp4[12]|qt  |M4[AV] )", re.DOTALL)
+"""Players read on where only the brand is left of an ftyp."""
+_SOUND = re.compile(b"|".join((ID3, MP3, AAC, FLAC, OGG, WAV)), re.DOTALL)
 _BREAK = rb"""\s++|&#x?1?[03aAdD];|%0[aAdD]|%20|\\[nr\s]|\\(?=/)|"\s*\+\s*"|'\s*\+\s*'"""
 """What XML, an address or a script may put between the letters of base64."""
 _INLINE = re.compile(rb"(;(?i:base64),)((?:[A-Za-z0-9+/]++|%2[bBfF]|" + _BREAK + rb")++(?:=|%3[dD]){0,2})")
@@ -37,7 +34,7 @@ _DRAWINGS_OWN = re.compile(
 
 
 def is_recording(head: bytes) -> bool:
-    return bool(_BOXES.match(head) or head.startswith(_MATROSKA) or _SOUND.match(head))
+    return bool(_BOXES.match(head) or re.match(containers.MATROSKA, head) or _SOUND.match(head))
 
 
 def stripped(content: bytes, name: str) -> bytes:
@@ -83,7 +80,7 @@ def _tags(file: IO[bytes]) -> Iterable[Patch]:
         from syllaba.media.containers import boxes
 
         return boxes.tags(file)
-    if head.startswith(_MATROSKA):
+    if re.match(containers.MATROSKA, head):
         from syllaba.media.containers import matroska
 
         return matroska.tags(file)

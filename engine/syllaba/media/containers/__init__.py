@@ -9,6 +9,17 @@ from typing import IO
 Patch = tuple[int, bytes, int]
 """At an offset: these bytes, and then zeros up to a length. The file's size stays."""
 
+# How each begins. What an import takes for a recording must lose its tags in a build, so both read these.
+BOXES = rb"....(ftyp|moov|mdat)|\0...(wide|free)"
+"""MP4 and QuickTime. A text may begin with the words "The free"."""
+MATROSKA = rb"\x1a\x45\xdf\xa3"
+ID3 = rb"ID3[\x02-\x04]\0"
+MP3 = rb"\0*\xff[\xe2-\xe5\xf2-\xf5\xfa-\xfd]"
+AAC = rb"\xff[\xf0\xf1\xf8\xf9]|ADIF"
+WAV = rb"R(IFF|F64)....WAVE"
+FLAC = rb"fLaC[\0\x80]"
+OGG = rb"OggS\0"
+
 
 class Truncated(ValueError):
     pass
