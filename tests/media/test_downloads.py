@@ -126,3 +126,17 @@ def test_a_read_only_course_is_validated_like_any_other(course):
     with bound_by_permissions(), (reader := Workshop(course.root)).engine:
         assert refused(reader) == ["hiding"]
     (course.root / ".syllaba").chmod(0o755)
+
+
+@pytest.mark.parametrize("format", ["web", "scorm12"])
+def test_a_build_tells_what_a_document_loses_only_while_learners_get_it(course, format):
+    (slides := deck(1)).slides[0].notes_slide.notes_text_frame.text = "Pause here."
+    put(course, "media/a.pptx", saved(slides))
+    course.human.add("welcome", {"type": "text", "id": "get", "text": "[Slides](media/a.pptx)"})
+
+    def is_told():
+        return any("speaker notes" in note for note in course.human.run("build", format=format)["notes"])
+
+    assert [is_told(), is_told()] == [True, True]
+    course.human.remove("get")
+    assert not is_told()

@@ -31,6 +31,7 @@ class JournaledFiles:
         )
         self._hashes = dict(sorted(published))
         self._made: dict[str, bytes] = {}
+        self._used: set[str] = set()
         self._published = publishing.Published(journal.home, self._hashes.values())
 
     def add(self, made: dict[str, bytes]) -> None:
@@ -71,7 +72,12 @@ class JournaledFiles:
             return self._published.document(path, digest, file) or stored
 
     def version(self, path: str) -> str:
+        self._used.add(path)
         return self._hashes[path]
+
+    def notes(self) -> Iterator[str]:
+        """On what the documents that were asked for have lost."""
+        return self._published.notes(sorted(self._used), self._hashes.__getitem__)
 
     def pieces(self, path: str) -> Iterator[bytes]:
         """What `read` gives, `size` bytes in all, without a large file being in memory."""
@@ -92,7 +98,7 @@ class JournaledFiles:
         if self._hashes[path].startswith(TOO_LARGE):
             message = f"{path} is larger than the limit of {limits.MEDIA_BYTES >> 30} GB."
             raise Rejected("limit", message, "Make it smaller, or host it elsewhere and use an embed.")
-        return self._hashes[path]
+        return self.version(path)
 
 
 def take(view: CourseView, files: JournaledFiles) -> tuple[Snapshot, list[Diagnostic]]:

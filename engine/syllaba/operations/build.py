@@ -24,7 +24,6 @@ def build(job: Job, request: Build) -> Answer:
     A course with errors is not built, and the last build then stays."""
     from syllaba.delivery import places
     from syllaba.journal.lock import Lock
-    from syllaba.media.publishing import Published
     from syllaba.render.language import label_notes
 
     _check_options(request)
@@ -45,13 +44,12 @@ def build(job: Job, request: Build) -> Answer:
     if "page" in built:
         built["page"] = places.shown(job.root, out / built["page"])
     labels = (note for each in taken.snapshots for note in label_notes(each.course.data))
-    lost = Published(job.journal.home, ()).notes(taken.files.paths, taken.files.version)
     return built | {
         "format": request.format,
         "out": places.shown(job.root, out),
         "languages": _languages(taken),
         "warnings": taken.warnings,
-        "notes": list(dict.fromkeys([*taken.notes, *lost, *labels, *built.get("notes", ())])),
+        "notes": list(dict.fromkeys([*taken.notes, *taken.files.notes(), *labels, *built.get("notes", ())])),
     }
 
 
