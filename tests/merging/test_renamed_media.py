@@ -55,3 +55,18 @@ def test_a_name_that_another_file_has_taken_is_left_alone(course):
     course.human.update("intro", text=f"![Other]({OLD})")
 
     assert course.human.run("relink")["batch"] is None
+
+
+def test_a_drawing_that_holds_its_own_name_keeps_its_bytes_and_is_followed(course):
+    drawing = '<svg xmlns="http://www.w3.org/2000/svg" id="exits.svg" sodipodi:docname="exits.svg"/>'
+    copy = drawing.replace('id="exits.svg"', 'id="copy"')
+    (course.root / OLD).write_text(drawing)
+    (course.root / "media/copy.svg").write_text(copy)
+    course.human.run("edit_media", path=OLD, to="floor plan")
+    with course.editing("welcome") as data:
+        data["blocks"].append({"id": "again", "type": "image", "src": OLD, "alt": "The plan"})
+
+    course.human.run("relink")
+
+    assert course.block("again")["src"] == NEW
+    assert [(course.root / each).read_text() for each in (NEW, "media/copy.svg")] == [drawing, copy]

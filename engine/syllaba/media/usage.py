@@ -20,6 +20,8 @@ _CODE_FOLDERS = ("theme/", "components/", "objects/", "generators/", FOLDER)
 CODE = (".css", ".html", ".htm", ".svg", ".js", ".mjs", ".json", ".py")
 _LEAD = re.compile(r"(?<![\w./%-])((?:\.\.?/)*)\Z")
 _FROM_HERE = re.compile(r"""["'(]((?:[^"'\n<>():=#?]|\(\d+\)){1,200}\.[a-zA-Z]\w{0,4})(?=["')#?])""")
+# Attributes in which a drawing program notes the name that it saved under. They are no addresses.
+_LABEL = re.compile(r"\s(?:id|data-name|aria-label|(?:sodipodi|inkscape):[\w-]+)=\Z")
 _END = re.compile(r"""[\s"'`()<>#?\\,;\]]|\Z""")
 _BUILT = re.compile(
     r"""(?<![\w%-])(media/[\w./%-]{0,200}?)"""
@@ -67,6 +69,8 @@ def mentions(text: str, known: Container[str], within: str = "") -> list[Mention
             if not is_local and (mention := _longest(text, start, "", known)):
                 found[mention.end] = mention
     for named in _FROM_HERE.finditer(text) if within.startswith(FOLDER) else ():
+        if within.lower().endswith(".svg") and _LABEL.search(text, max(0, named.start() - 60), named.start()):
+            continue
         if (path := posixpath.normpath(posixpath.join(here, unquote(named[1])))) in known:
             found.setdefault(named.end(), Mention(*named.span(1), path, here))
     return sorted(each for each in found.values() if each.path.startswith(FOLDER))
