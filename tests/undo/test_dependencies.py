@@ -1,5 +1,9 @@
 """Parts that depend on each other go together or stay together, and an undo adds no error."""
 
+import json
+
+import pytest
+
 from tests.builders import screen, text
 
 
@@ -236,3 +240,36 @@ def test_a_rename_in_the_middle_of_a_turn_is_followed_too(course):
     course.human.undo(turn)
 
     assert course.block("recap")["text"] == "Read about [the exits](screen:ways-out) again."
+
+
+def objective(id):
+    return {"type": "objective", "id": id, "text": f"Do {id}."}
+
+
+@pytest.mark.parametrize(
+    ("fields", "objectives", "kept"),
+    [
+        ({"audience": "Staff"}, [], set()),
+        ({}, ["later"], set()),
+        ({"audience": "Staff"}, ["later"], set()),
+        ({"goal": "Stay calm."}, [], {("plan.json", "edited-later")}),
+    ],
+)
+def test_the_turn_that_began_the_plan_leaves_only_later_work_in_it(course, fields, objectives, kept):
+    with course.turn() as turn:
+        turn.update("plan", goal="Get out.", minutes=5)
+        turn.add("plan", objective("first"))
+    if fields:
+        course.human.update("plan", **fields)
+    for id in objectives:
+        course.human.add("plan", objective(id))
+    before = json.loads((course.root / "plan.json").read_text())
+
+    undone = course.human.undo(turn)
+
+    plan = json.loads((course.root / "plan.json").read_text())
+    assert [each["id"] for each in plan.pop("objectives", [])] == objectives
+    assert plan == {"format": 1, **fields}
+    assert codes(undone) == kept
+    course.human.run("redo")
+    assert json.loads((course.root / "plan.json").read_text()) == before

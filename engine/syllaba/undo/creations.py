@@ -48,9 +48,8 @@ class Creations:
         self._unlist_deleted()
         for key, element in sketch.removed.items():
             if cause := self._later_edit(element):
-                self._waiting.append(
-                    (Part(key, EXISTS), Kept("edited-later", "it was edited later", cause), True)
-                )
+                kept = Kept("edited-later", "it was edited later", cause)
+                self._waiting.append((Part(key, EXISTS), kept, key != paths.PLAN_FILE))
             for slot in (*element.children, *filter(None, [element.kind.listing])):
                 for child in sketch.children((key, slot)):
                     if child not in sketch.removed:
@@ -69,12 +68,23 @@ class Creations:
                 self._spare_folder(
                     part.key, Kept("holds-kept", f"it belongs with {part.key}", kept.because or part)
                 )
+        is_plan_cleared = paths.PLAN_FILE in sketch.removed and self._clear_plan()
         self._find_referrers()
         self._spare()
+        if is_plan_cleared:
+            attempt.kept.pop(Part(paths.PLAN_FILE, EXISTS), None)
         # A screen that was listed before it existed stays listed.
         sketch.take_away(
             [each for key, each in sketch.removed.items() if Part(key, PLACE) in attempt.trails.of]
         )
+
+    def _clear_plan(self) -> bool:
+        """Whether all of its fields go. A course always has a plan, so the first edit only filled some in."""
+        plan, born = self._sketch.removed[paths.PLAN_FILE], self._attempt.trails.born[paths.PLAN_FILE]
+        filled = [name for name in plan.fields if name in born and name != "format"]
+        going = [name for name in filled if self._is_unedited(born[name], self._sketch.value(plan, name))]
+        self._sketch.values |= {Part(plan.key, name): None for name in going}
+        return going == filled
 
     def _unlist_deleted(self) -> None:
         """A new screen whose file was deleted by hand leaves its id in the outline."""
