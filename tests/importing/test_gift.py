@@ -74,6 +74,11 @@ def option(text, weight):
                 "feedback": "Model",
             },
         ),
+        (
+            "::R&amp;D::Q &amp; A?{=a&lt;b -> &eacute; =c -> d}",
+            {"type": "matching", "title": "R&D", "prompt": "Q & A?"}
+            | {"pairs": [{"text": r"a\<b", "match": "é"}, {"text": "c", "match": "d"}]},
+        ),
         (r"[markdown]**Q** \{\=\}\n\n\\?{=a ~[plain]*b*}", choice("**Q** {=}\n\n\\?", "+a", r"\*b\*")),
     ],
 )
@@ -185,6 +190,8 @@ def test_a_large_bank_takes_several_screens_and_its_quiz_draws(read):
     ("text", "format", "markdown"),
     [
         ("2 * 3 < 7 in snake_case\nagain", "plain", "2 * 3 < 7 in snake_case  \nagain"),
+        ("A &amp; B&#233; &lt;p&gt; &amp;lt;", "moodle", r"A & Bé \<p> \&lt;"),
+        ("?a&copy=1 &notes;", "moodle", r"?a&copy=1 \&notes;"),
         ("What does <p> do?", "moodle", r"What does \<p> do?"),
         ("A <b>big</b> one\nof \\(x_1\\)", "moodle", "A **big** one  \nof $x_1$"),
         ('<p style="a"><span>1. A&nbsp;*b*</span><br></p><p></p><p>H<sub>2</sub>O</p>', "html",

@@ -19,7 +19,7 @@ from syllaba.importers.questions.gift_syntax import (
     parse,
     passages,
 )
-from syllaba.importers.questions.wording import left_out_of, markdown_of
+from syllaba.importers.questions.wording import left_out_of, markdown_of, without_entities
 
 _LINE = "_____"
 
@@ -35,7 +35,7 @@ def read(original: Original) -> Lesson:
         if passage.line and at % 200 == 1:
             original.progress(passage.line, lines)
         if passage.category is not None:
-            bank.enter(_category(passage.category))
+            bank.enter(_category(without_entities(passage.category, "moodle")))
             has_content = True
         bank.remark(passage.remarks())
         if passage.lines:
@@ -65,6 +65,7 @@ def _category(path: str) -> str:
 
 def _add(bank: Bank, passage: Passage, place: Place) -> None:
     question = parse(passage.text)
+    question.title = without_entities(question.title, question.stem.format)
     tags = [ID_TAG + id for id in passage.labels("id")] + passage.labels("tag")
     making = _Making(question)
     if question.kind == "description":
@@ -146,7 +147,13 @@ class _Making:
         return {"multiple": None if takes_several == (sum(rights) > 1) else takes_several, "options": options}
 
     def _matching(self, answers: list[Answer]) -> Element:
-        pairs = [{"text": self.markdown(each.words), "match": _one_line(each.match)} for each in answers]
+        pairs = [
+            {
+                "text": self.markdown(each.words),
+                "match": _one_line(without_entities(each.match, each.words.format)),
+            }
+            for each in answers
+        ]
         distractors = [pair["match"] for pair in pairs if not pair["text"]]
         return {"distractors": distractors, "pairs": [pair for pair in pairs if pair["text"]]}
 

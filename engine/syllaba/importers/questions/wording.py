@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from html import unescape
+from html.entities import html5
 
 from syllaba.importers.questions.checking import Unfit
 
@@ -14,6 +15,7 @@ _MATHS = re.compile(
 _HARMLESS = re.compile(r"((?<=[^\W_])_++(?=[^\W_])|(?<= )(?:[*<~$]|_++)(?= ))")
 _STARTS_BLOCK = re.compile(r"^(?:\d++(?=[.)](?: |$))|(?=[#>=:]|[-+](?:[- |:]|$)))")
 _MARKUP = re.compile(r"[\\`*_<\[\]|$~]|&(?=#?\w+;)")
+_ENTITY = re.compile(r"&(?:#\d{1,7};|#[xX][\da-fA-F]{1,6};|(\w++;))")
 _VARIABLE = re.compile(r"\{var:[a-z0-9-]++\}")
 _INLINE = {"a", "b", "strong", "i", "em", "u", "s", "del", "sub", "sup", "code", "kbd", "mark", "br", "img"}
 _WHOLE = {"ul", "ol", "dl", "table", "pre", "blockquote"}
@@ -43,10 +45,17 @@ def markdown_of(text: str, format: str) -> str:
         return _from_html(text)
     if format == "moodle" and _HAS_HTML.search(text):
         return _from_html(re.sub(r"(?<![>\n])\n++(?!<)", "<br>", text))
-    paragraphs = re.split(r"\n\s*\n", text.strip())
+    paragraphs = re.split(r"\n\s*\n", without_entities(text, format).strip())
     lines = (filter(None, map(str.strip, paragraph.split("\n"))) for paragraph in paragraphs)
     convert = _with_maths if format == "moodle" else _literal
     return "\n\n".join("  \n".join(_no_block(convert(line)) for line in each) for each in lines)
+
+
+def without_entities(text: str, format: str) -> str:
+    """Only whole ones count, so that `?a&copy=1` in an address stays."""
+    if format not in ("moodle", "html"):
+        return text
+    return _ENTITY.sub(lambda each: html5.get(each[1], each[0]) if each[1] else unescape(each[0]), text)
 
 
 def left_out_of(text: str, markdown: str) -> Iterator[tuple[str, str]]:
