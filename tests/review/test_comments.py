@@ -42,6 +42,15 @@ def test_a_picture_is_known_by_its_words_and_not_by_its_path(course):
     assert [each["saw"] for each in listed(course)] == ["Floor plan"]
 
 
+@pytest.mark.parametrize(("markdown", "saw"), [("```\ngit add .\n```", "git add ."), ("1,250", "1,250")])
+def test_wording_with_nothing_to_translate_is_kept_too(course, markdown, saw):
+    course.human.update("intro", text=markdown)
+    comment(course, "intro")
+    course.human.update("intro", text="`git status`")
+
+    assert [(each["saw"], each["now"]) for each in listed(course)] == [(saw, "git status")]
+
+
 def test_a_new_right_answer_or_picture_is_a_change_although_no_word_differs(course):
     on_option = comment(course, "q1/a")
     comment(course, "map")

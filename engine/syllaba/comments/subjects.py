@@ -10,7 +10,7 @@ from syllaba.course.document import Element
 from syllaba.course.view import CourseView
 from syllaba.translation import markup, tags
 from syllaba.translation.markup import Form
-from syllaba.translation.texts import texts_of
+from syllaba.translation.texts import all_texts_of
 
 LONGEST_WORDING = 2000
 
@@ -61,7 +61,7 @@ class Subjects:
     def _own_of(self, element: Element) -> list[str]:
         if element not in self._own:
             # A picture's path is there for translators, and nobody reads it on the screen.
-            texts = [each for each in texts_of(self._view, element, "en") if each.form is not Form.MEDIA]
+            texts = [each for each in all_texts_of(self._view, element, "en") if each.form is not Form.MEDIA]
             lines = [_as_read(each.source) if each.form.is_markdown else each.source for each in texts]
             self._own[element] = list(filter(None, lines))
         return self._own[element]

@@ -97,6 +97,11 @@ def _fields_of(kind: kinds.Kind) -> list[tuple[str, _Marked]]:
 
 def texts_of(view: CourseView, element: Element, language: str) -> list[Text]:
     """In reading order, with the media that a language may replace."""
+    return [text for text in all_texts_of(view, element, language) if has_words(text.source, text.form)]
+
+
+def all_texts_of(view: CourseView, element: Element, language: str) -> list[Text]:
+    """Also those with nothing to translate, such as code or a number."""
     kind = element.kind
     if kind.model is None:
         return []
@@ -113,8 +118,7 @@ def texts_of(view: CourseView, element: Element, language: str) -> list[Text]:
         found += _labels(element, language)
     for text in found.copy():
         found += _in_files(view, text)
-    unique = {text.steps: text for text in found if has_words(text.source, text.form)}
-    return list(unique.values())
+    return list({text.steps: text for text in found}.values())
 
 
 def _gather(found: list[Text], element: Element, steps: Steps, value: Any, marked: _Marked) -> None:
