@@ -58,6 +58,15 @@ def test_every_type_of_question_is_answered_rightly_and_wrongly(tmp_path, format
     assert [score for _, score in outcomes(answer)[0]][:2] == [100, 6]
 
 
+def test_where_every_option_is_right_the_failing_learner_ticks_only_one(tmp_path):
+    options = [{"text": text, "correct": True, "weight": 33.33333} for text in ("Red", "Green", "Blue")]
+    question = {"type": "choice", "prompt": "Which are colours?", "options": options}
+
+    answer = tried(write_course(tmp_path / "course", [quiz(question, pass_mark=80)]), "scorm12")
+
+    assert (problems(answer), outcomes(answer)[0][:2]) == ([], [("passed", 100), ("failed", 33)])
+
+
 def test_a_course_with_no_question_is_only_completed(tmp_path):
     answer = tried(write_course(tmp_path / "course", END, END), "scorm12")
 

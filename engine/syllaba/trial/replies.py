@@ -35,7 +35,7 @@ def options_for(question: Node, rightly: bool) -> list[Node]:
 def reply_to(question: Node, rightly: bool, option: Node | None = None) -> Reply:
     """A wrong reply earns as little as one reply can."""
     if question.type == "choice":
-        return _choice(question, option or options_for(question, rightly)[0])
+        return _choice(question, option or options_for(question, rightly)[0], rightly)
     if question.type == "number":
         return _number(question, rightly)
     match question.solution():
@@ -62,11 +62,14 @@ def _number(question: Node, rightly: bool) -> Reply:
     return Reply("type", [typed], None if question.answer is None else Fraction(rightly))
 
 
-def _choice(question: Node, option: Node) -> Reply:
+def _choice(question: Node, option: Node, rightly: bool) -> Reply:
     right = [each.key for each in question.options if each.correct]
-    if option.correct:
-        return Reply("tick", [option.key] if question.multiple is False else right, Fraction(1))
-    weight = exactly(max(option.weight or 0, 0)) * question.partial_credit
+    whole = [option.key] if question.multiple is False else right
+    # Where every option is right, the wrong reply is to tick only one.
+    if option.correct and (rightly or len(whole) == 1):
+        return Reply("tick", whole, Fraction(1))
+    usual = Fraction(100, len(right)) if option.correct else Fraction(0)
+    weight = (usual if option.weight is None else exactly(max(option.weight, 0))) * question.partial_credit
     return Reply("tick", [option.key], weight / 100 if right else None)
 
 
