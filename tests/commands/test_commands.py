@@ -44,6 +44,18 @@ def test_validate_names_a_broken_file_with_its_line_and_fails(folder):
     assert (result.returncode, "screens/exits.json:3" in result.stdout) == (1, True)
 
 
+def test_validate_prints_errors_last_where_they_are_seen(folder):
+    blocks = [
+        {"id": "lost", "type": "text", "text": "[Go](screen:nowhere)"},
+        {"id": "blank", "type": "text", "text": ""},
+    ]
+    (folder / "screens/exits.json").write_text(
+        json.dumps({"id": "exits", "title": "Exits", "blocks": blocks})
+    )
+    starts = [line.split()[0] for line in syllaba("validate", cwd=folder).stdout.splitlines()[:-1:2]]
+    assert (starts[0], starts[-1]) == ("warning", "error")
+
+
 @pytest.mark.parametrize(
     ("environment", "author"), [({}, "agent:shell"), ({"CLAUDECODE": "1"}, "agent:claude-code")]
 )

@@ -25,5 +25,6 @@ def validate(
 
 
 def _show(answer: Answer) -> None:
-    show_diagnostics(answer["diagnostics"])
+    # Errors come last, where a long list of warnings does not push them off the screen.
+    show_diagnostics(sorted(answer["diagnostics"], key=lambda each: each["severity"] == "error"))
     say(f"{count(answer['errors'], 'error')}, {count(answer['warnings'], 'warning')}.")
