@@ -65,6 +65,8 @@ def test_where_every_option_is_right_the_failing_learner_ticks_only_one(tmp_path
     answer = tried(write_course(tmp_path / "course", [quiz(question, pass_mark=80)]), "scorm12")
 
     assert (problems(answer), outcomes(answer)[0][:2]) == ([], [("passed", 100), ("failed", 33)])
+    (recorded,) = answer["runs"][0]["learners"][1]["recorded"]["interactions"]
+    assert (recorded["response"], recorded["is_right"]) == ("a", False)
 
 
 def test_a_course_with_no_question_is_only_completed(tmp_path):

@@ -82,13 +82,14 @@ def _success(status: str) -> bool | None:
 
 def _interactions(values: dict[str, str], response: str) -> list[Interaction]:
     records = (f"cmi.interactions.{at}." for at in range(int(values.get("cmi.interactions._count", 0))))
-    results = {"correct": True, "wrong": False, "incorrect": False}
+    # Any other result is a word for wrong, or the share that a partly right answer earned.
+    results = {"correct": True, "neutral": None, "unanticipated": None, "": None}
     return [
         Interaction(
             values.get(f"{each}id", ""),
             values.get(f"{each}type", ""),
             values.get(each + response),
-            results.get(values.get(f"{each}result", "")),
+            results.get(values.get(f"{each}result", ""), False),
         )
         for each in records
     ]
