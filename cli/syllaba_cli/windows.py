@@ -2,13 +2,14 @@
 
 import glob
 import io
-import os
 import re
 import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any, TextIO, get_args, get_type_hints
+
+from syllaba.journal.names import from_home
 
 
 def expand_paths(command: Any) -> None:
@@ -35,8 +36,7 @@ def _process(process: Callable[[Any, Any], Any], context: Any, value: Any) -> An
 
 
 def _from_home(word: Any) -> Any:
-    """`~$deck.pptx` is a file's name."""
-    return os.path.expanduser(word) if isinstance(word, str) and re.match(r"~($|[/\\])", word) else word
+    return from_home(word) if isinstance(word, str) else word
 
 
 def _matches(word: Any) -> list[Any]:

@@ -203,6 +203,17 @@ def test_a_file_with_no_title_is_named_after_its_place(course, write, name, titl
     assert answer["sections"][0]["title"] == title
 
 
+def test_a_path_may_start_at_the_home_folder(course, write, tmp_path, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    agent = Caller("agent:writer", allow_read=(write("shared/a.md", "Shared.").parent,))
+    write("diary.md", "Dear diary")
+    write("course/~draft.md", "Mine.")
+
+    assert bring(course, "~/diary.md", caller=agent)["error"]["code"] == "path-outside-course"
+    assert len(bring(course, "~/shared/a.md", "~draft.md", caller=agent)["sections"]) == 2
+
+
 def test_an_agent_reads_only_the_course_and_the_allowed_folders(course, write, tmp_path):
     write("private/photo.png", PNG)
     outside = write("private/diary.md", "Dear diary")

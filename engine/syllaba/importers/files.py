@@ -10,6 +10,7 @@ from syllaba.errors import Rejected
 from syllaba.importers.addresses import find_file
 from syllaba.importers.lesson import Lesson
 from syllaba.importers.reach import Reach, real_path
+from syllaba.journal.names import from_home
 from syllaba.textfile import empty, read_text
 
 MARKDOWN = (".md", ".markdown", ".mdown", ".mkd", ".qmd", ".rmd")
@@ -98,7 +99,7 @@ def within_reach(given: str, reach: Reach) -> Path:
     """A relative path starts at the course's folder."""
     if "\0" in given:
         raise Rejected("bad-path", f"{given!r} is not a path.", "Give the path of a file.")
-    path = reach.root / given
+    path = reach.root / from_home(given)
     if not reach.allows(path):
         hint = "Ask the author to copy it into sources/, or to start Syllaba with --allow-read FOLDER."
         raise Rejected("path-outside-course", f"{given!r} is outside the course.", hint)

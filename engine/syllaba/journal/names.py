@@ -90,3 +90,8 @@ def _has_short_paths() -> bool:
             return not is_lifted()
         return True
     return False
+
+
+def from_home(path: str) -> str:
+    """Expands a `~` that no shell has. `~$deck.pptx` is a file's name."""
+    return os.path.expanduser(path) if path.replace(os.sep, "/").partition("/")[0] == "~" else path

@@ -73,8 +73,9 @@ def _given(job: Job, request: Trials) -> Path | None:
             "invalid-arguments", "A package has its own format.", "Give a package or formats, not both."
         )
     from syllaba.importers.reach import Reach
+    from syllaba.journal.names import from_home
 
-    path = job.root / request.package
+    path = job.root / from_home(request.package)
     if job.caller.is_agent and not (
         request.package.isprintable() and Reach(job.root, job.caller).allows(path)
     ):
