@@ -388,14 +388,14 @@ def test_a_copy_takes_the_key_of_an_original_that_went_while_it_was_marked(clone
     assert (ours.human.undo(turn)["kept"], ours.files()) == ([], theirs.files())
 
 
-def test_what_settling_writes_is_no_direct_edit(clones):
+@pytest.mark.parametrize(("how", "name"), [(PULL, "git merge"), (REBASE, "git rebase")])
+def test_what_git_brought_and_what_settling_wrote_are_a_batch_each(clones, how, name):
     ours, theirs = clones
     edit_against_move(ours, theirs)
-    ours.git("commit -am Ours", PULL)
-    ours.history()
+    ours.git("commit -am Ours", how)
     ours.settle()
 
-    assert [each["request"] for each in ours.history()[:2]] == ["git settle", "git merge"]
+    assert [each["request"] for each in ours.history()[:2]] == ["git settle", name]
 
 
 def test_following_a_renamed_picture_is_no_edit_that_keeps_a_block(clones):
