@@ -388,14 +388,25 @@ def test_a_copy_takes_the_key_of_an_original_that_went_while_it_was_marked(clone
     assert (ours.human.undo(turn)["kept"], ours.files()) == ([], theirs.files())
 
 
-@pytest.mark.parametrize(("how", "name"), [(PULL, "git merge"), (REBASE, "git rebase")])
-def test_what_git_brought_and_what_settling_wrote_are_a_batch_each(clones, how, name):
+def test_what_settling_writes_is_no_direct_edit(clones):
     ours, theirs = clones
+    edit_against_move(ours, theirs)
+    ours.git("commit -am Ours", PULL)
+    ours.history()
+    ours.settle()
+
+    assert [each["request"] for each in ours.history()[:2]] == ["git settle", "git merge"]
+
+
+@pytest.mark.parametrize(("how", "name"), [(PULL, "git merge"), (REBASE, "git rebase")])
+def test_a_batch_of_a_merge_and_its_settling_is_named_after_the_merge(clones, how, name):
+    ours, theirs = clones
+    theirs.human.move("steps", parent="summary")
     edit_against_move(ours, theirs)
     ours.git("commit -am Ours", how)
     ours.settle()
 
-    assert [each["request"] for each in ours.history()[:2]] == ["git settle", name]
+    assert ours.history()[0]["request"] == name
 
 
 def test_following_a_renamed_picture_is_no_edit_that_keeps_a_block(clones):

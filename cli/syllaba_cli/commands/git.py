@@ -50,8 +50,6 @@ def settle(course: CourseArgument = None, as_json: JsonOption = False) -> None:
             say("Nothing is left to settle.")
 
     with open_course(course) as opened:
-        # A read journals what git brought, which would otherwise join the batch of what is written here.
-        opened.look("syllaba_history", caller())
         answer = settle_merges(opened.root)
         relinked = opened.run("syllaba_relink", {"after_merge": True}, caller(), whole=True)
         report(answer | {"relinked": relinked}, show)

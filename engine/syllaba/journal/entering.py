@@ -65,7 +65,9 @@ class Entering:
         for at, group in sorted((max(times.get(path, 0) for path in group), group) for group in groups):
             revision = Revision(self._index, {path: reading.after[path] for path in group}, reading.new)
             if revision.files:
-                command = next((commands[path] for path in group if path in commands), None)
+                # Settling only finishes another command, whose work a batch of both mostly is.
+                names = (commands[path] for path in group if path in commands)
+                command = min(names, key="git settle".__eq__, default=None)
                 agent = (
                     None if command else announcements.claim([sighted[p] for p in group if p in sighted], at)
                 )
