@@ -67,19 +67,32 @@ def rival_id(element: Element) -> str:
     return f"{ids.slug(element.id, 70) or 'x'}-{zlib.crc32(orjson.dumps(element.to_json())) >> 16:04x}"
 
 
+def key_now(key: str, keys: dict[str, str]) -> str:
+    """`keys` are the new ones, by the earlier ones. An option's key follows its block's."""
+    owner, *option = key.partition("/")
+    return keys.get(key) or "".join((keys.get(owner, owner), *option))
+
+
 def displaced(old: list[Document], new: list[Document], source: Source) -> dict[str, str]:
     """The new keys of those that have made way for a colleague's elements, by their earlier ones."""
+    olds, news = ([each for document in side for each in document.root.walk()] for side in (old, new))
+    known = {each.key for each in olds}
     unknown = {
         key: each
-        for each in _wide(new)
-        if (key := each.written_key) and not (source.file_of(key) or source.retired_type(key))
+        for each in news
+        if each.written_key
+        and not ((key := each.claimed_key) in known or source.file_of(key) or source.retired_type(key))
     }
     found = {}
-    for was in _wide(old) if unknown else ():
+    for was in olds if unknown else ():
         # One that was renamed before the merge has that id as its key now.
-        for key in (rival_id(was), was.written_key and was.id):
-            if key and (now := unknown.get(key)) and now.kind is was.kind and now.id in (key, was.id):
-                found[was.key] = unknown.pop(key).claimed_key
+        for key in filter(None, (rival_id(was), was.written_key and was.id)):
+            if (
+                (now := unknown.get(was.key_prefix + key))
+                and now.kind is was.kind
+                and now.id in (key, was.id)
+            ):
+                found[was.key] = unknown.pop(now.claimed_key).claimed_key
                 break
     return found
 

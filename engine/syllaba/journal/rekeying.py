@@ -9,6 +9,7 @@ from functools import cache
 import orjson
 
 from syllaba.course.difference import FILE
+from syllaba.course.identity import key_now
 from syllaba.course.jsontext import Unreadable
 from syllaba.errors import Rejected
 from syllaba.journal import versions
@@ -19,7 +20,7 @@ from syllaba.journal.versions import Version
 
 def rekey(store: Store, index: Index, keys: dict[str, str]) -> None:
     """`keys` are the new ones, by the earlier ones. Call this inside a transaction."""
-    files = set(filter(None, map(index.file_of, keys)))
+    files = set(filter(None, (index.file_of(key.partition("/")[0]) for key in keys)))
     for was, key in keys.items():
         files.update(store.column("SELECT path FROM edits JOIN versions USING (change) WHERE key = ?", was))
         sql = "UPDATE edits SET key = ?2 || substr(key, length(?1) + 1)"
@@ -29,19 +30,14 @@ def rekey(store: Store, index: Index, keys: dict[str, str]) -> None:
     for path in files:
         _rekey_versions(store, index, path, keys)
     for id, moved in store.rows("SELECT id, moved FROM changes WHERE moved IS NOT NULL"):
-        now = [_now(key, keys) for key in orjson.loads(moved)]
+        now = [key_now(key, keys) for key in orjson.loads(moved)]
         store.run("UPDATE changes SET moved = ? WHERE id = ?", orjson.dumps(now).decode(), id)
     for column in ("settled", "left"):
         for id, packed in store.rows(f"SELECT rowid, {column} FROM settlements"):
-            parts = [(key if of == FILE else _now(key, keys), of) for key, of in orjson.loads(packed)]
+            parts = [(key if of == FILE else key_now(key, keys), of) for key, of in orjson.loads(packed)]
             sql = f"UPDATE settlements SET {column} = ? WHERE rowid = ?"
             store.run(sql, orjson.dumps(parts).decode(), id)
     index.forget()
-
-
-def _now(key: str, keys: dict[str, str]) -> str:
-    owner, *option = key.partition("/")
-    return "".join((keys.get(owner, owner), *option))
 
 
 def _rekey_versions(store: Store, index: Index, path: str, keys: dict[str, str]) -> None:
@@ -52,7 +48,7 @@ def _rekey_versions(store: Store, index: Index, path: str, keys: dict[str, str])
         with suppress(Rejected, Unreadable):
             if version and (document := versions.load(index.blobs, path, version)):
                 for element in document.root.walk():
-                    element.key = _now(element.key, keys)
+                    element.key = key_now(element.key, keys)
                 if own := document.own_keys():
                     return orjson.dumps(version.facts | {"keys": own}).decode()
         return earlier

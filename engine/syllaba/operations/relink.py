@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from syllaba.course import kinds, paths
+from syllaba.course import ids, kinds, paths
 from syllaba.course.document import Element
 from syllaba.course.references import references, relinked
 from syllaba.course.rules import renames
@@ -49,8 +49,12 @@ def relink(call: Call, request: Relink) -> Answer:
 def _successors(draft: Writing, past: Past, elements: list[Element]) -> Iterator[tuple[str, str]]:
     """Each id that is named and that no element has, with the present id of the last one that had it."""
     named = [found.name for each in elements for found in references(each) if found.kind == "id"]
+    # Of a file with a conflict the journal knows only an earlier version, whose ids may no longer hold.
+    unread = "\n".join(map(draft.text_of, draft.unreadable))
     for id in dict.fromkeys((*named, *(id for each in elements for id in each.listed))):
-        if not draft.find(id) and (element := draft.by_key(next(iter(past.former_keys(id)), id))):
+        if draft.find(id) or not (element := draft.by_key(next(iter(past.former_keys(id)), id))):
+            continue
+        if element.path not in draft.unreadable and not ids.mentions(unread, id):
             yield id, element.id
 
 

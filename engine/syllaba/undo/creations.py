@@ -100,7 +100,10 @@ class Creations:
         attempt, sketch, key = self._attempt, self._sketch, element.key
         born = attempt.trails.born[key]
         # An id becomes the key when a merge makes way for a colleague's element.
-        if isinstance(name := born[ID], Name) and sketch.name(element).id not in (name.id, key):
+        if isinstance(name := born[ID], Name) and sketch.name(element).id not in (
+            name.id,
+            key.split("/")[-1],
+        ):
             return Part(key, ID)
         for field in element.fields | born:
             if field != ID and not self._is_unedited(born.get(field), sketch.value(element, field)):
