@@ -65,6 +65,17 @@ def test_an_unreadable_file_is_named_and_blocks_no_other(course, case):
     assert course.files()["screens/exits.json"] == content
 
 
+@pytest.mark.parametrize("path", ["screens/exits.json", "course.json"])
+def test_what_arrives_in_a_file_with_a_conflict_is_not_called_missing(course, path):
+    course.human.update("intro", text="See [this](term:arrived).")
+    course.human.add("summary", text("lost", "See [that](term:nowhere)."))
+    assert codes(course.human.run("validate")) == [("broken-link", "intro"), ("broken-link", "lost")]
+
+    (course.root / path).write_text('<<<<<<< ours\n=======\n{"id": "arrived"}\n>>>>>>> theirs\n')
+
+    assert {each["element"] for each in diagnostics(course) if each["code"] == "broken-link"} == {"lost"}
+
+
 def test_nesting_at_the_limit_is_read(course):
     (course.root / "screens/exits.json").write_bytes(b'{"id": "exits", "a": ' + b"[" * 63 + b"]" * 63 + b"}")
     assert [each["code"] for each in diagnostics(course)] == ["unknown-field"]

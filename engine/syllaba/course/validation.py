@@ -179,7 +179,7 @@ def _check_references(
         mentions.append((element, reference))
         name, wanted = reference.name, " or ".join(reference.expects)
         if (holder := view.names([name])[0]) is None:
-            if paths.screen_path(name) not in view.unreadable:
+            if not view.hiding(name):
                 message = f"It refers to the {wanted} {name!r}, which does not exist."
                 fix = renames.advice(view, name) or "Add that, or correct the id."
                 yield Diagnostic.error(element, "broken-link", message, fix, reference.target)

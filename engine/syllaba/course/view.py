@@ -164,12 +164,18 @@ class CourseView:
         self.check_readable(found[0].path)
         return found[0]
 
+    def hiding(self, id: str) -> str | None:
+        """An unreadable file that may hold this id, since it is named after it or mentions it."""
+        return path if (path := paths.screen_path(id)) in self.unreadable else self._unread_words.get(id)
+
+    @cached_property
+    def _unread_words(self) -> dict[str, str]:
+        return {id: path for path in self.unreadable for id in re.findall(ids.PATTERN, self.text_of(path))}
+
     def _unknown(self, id: str) -> Rejected:
         owner, _, _ = id.rpartition("/")
-        if self.scope is None:
-            for path in self.unreadable:
-                if path == paths.screen_path(id) or ids.mentions(self.text_of(path), owner or id):
-                    return self._unreadable(path)
+        if self.scope is None and (path := self.hiding(owner or id)):
+            return self._unreadable(path)
         near = [each.address for found in self.find(owner) if self.shows(found) for each in found.walk()[1:]]
         hint = did_you_mean(id, near or ([] if self.scope else self.source.ids()))
         return Rejected(
