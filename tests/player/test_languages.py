@@ -109,6 +109,18 @@ def test_a_switch_keeps_the_place_and_what_was_earned_and_is_remembered(visit, r
 
 
 @pytest.mark.browser
+def test_a_switch_is_saved_before_its_screen_has_loaded(visit, root):
+    learner = visit(site(root, "en,fr"))
+    learner.page.evaluate("""() => new MutationObserver(() => {
+      window.savedAtOnce ??= JSON.parse(Object.values(localStorage)[0]).language;
+    }).observe(document.documentElement, { attributeFilter: ["lang"] })""")
+
+    switch(learner, "fr")
+
+    assert learner.page.evaluate("savedAtOnce") == "fr"
+
+
+@pytest.mark.browser
 def test_in_arabic_checkboxes_and_radios_are_mirrored_with_their_text(visit, root):
     sides = """labels => labels.map((label) => {
       const words = document.createRange();

@@ -136,6 +136,8 @@ export const startCourse = async (store, isPreview = false) => {
     player.learner.language = tag;
     languages.show(course);
     play(String(player.learner));
+    // Its screen may take a while to load, and only then would the player save.
+    store.save(String(player.learner), player.route);
     find(".sy-language").focus();
   };
 
