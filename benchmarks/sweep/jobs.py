@@ -75,8 +75,9 @@ async def reading(calls: Calls, subject: Subject) -> None:
 
 @job("schema forms agent_guide docs approvals courses create_course")
 async def general(calls: Calls, subject: Subject) -> None:
-    for name in ("schema", "forms", "agent_guide", "approvals", "courses"):
+    for name in ("schema", "forms", "agent_guide", "approvals"):
         await calls.local(name)
+    await calls.whole("courses")
     await calls.local("docs", query="undo a turn")
     await calls.local("create_course", title="Another")
 

@@ -148,4 +148,5 @@ async def converting(calls: Calls, subject: Subject) -> None:
     run("ffmpeg", "-f", "lavfi", "-i", "testsrc=duration=1:size=160x120", clip)
     async with _own_screen(calls):
         await calls.untimed("add", parent=_OWN, element={"type": "video", "src": "media/clip.avi"})
-        await calls.local("convert_media", path="media/clip.avi")
+        # Like any renaming of a file, it searches every translation for the old name.
+        await calls.whole("convert_media", path="media/clip.avi")

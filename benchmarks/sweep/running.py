@@ -103,7 +103,9 @@ class _Calls:
         if profile:
             print(label)
             pstats.Stats(profile).strip_dirs().sort_stats("cumulative").print_stats(45)
-        self.laps[label] = min(lap, self.laps.get(label, lap))
+        # A browser that closes meanwhile takes all its earlier time off the clock.
+        if lap.seconds >= 0:
+            self.laps[label] = min(lap, self.laps.get(label, lap))
         return answer
 
 
