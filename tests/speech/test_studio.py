@@ -1,4 +1,5 @@
 import os
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,7 @@ from syllaba import settings
 from tests.speech.takes import refusal, states
 
 pytestmark = pytest.mark.browser
+NEEDS_PIPER = pytest.mark.skipif(not find_spec("piper"), reason="needs the piper extra")
 
 
 @pytest.fixture
@@ -61,6 +63,7 @@ def test_a_voice_is_heard_before_it_is_chosen(narrated, service, studio, offline
     assert [each["voice"] for each in service.served] == ["onyx"]
 
 
+@NEEDS_PIPER
 def test_with_no_network_the_voice_in_use_stays_chosen_and_the_short_list_says_why(
     narrated, service, studio, offline
 ):
@@ -130,6 +133,7 @@ def test_a_script_that_was_being_typed_outlasts_a_crash(narrated, studio):
     )
 
 
+@NEEDS_PIPER
 def test_a_language_with_no_voice_to_be_had_says_why(narrated, studio, offline):
     narrated.human.run(
         "translate_text", language="ja", texts=[{"id": "exits", "field": "narration", "text": "出口へ。"}]
@@ -142,6 +146,7 @@ def test_a_language_with_no_voice_to_be_had_says_why(narrated, studio, offline):
     designer.sees("Only the voices on this machine are listed.")
 
 
+@NEEDS_PIPER
 def test_the_address_of_a_voices_licence_is_a_link(narrated, studio, offline):
     cached, commit = Path(offline["HF_HOME"], "hub/models--rhasspy--piper-voices"), "0" * 40
     listed = '{"en_GB-other-medium": {"files": {}}}'
